@@ -1,0 +1,192 @@
+"""The functions that users call. Each checks its input and hands the work to an engine."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from online_perceptron import limits
+from online_perceptron.errors import InputError
+from online_perceptron.model.experiment import RUNS, SEED, SIZE, Experiment
+from online_perceptron.model.quantities import chosen
+from online_perceptron.model.teacher import Floats
+from online_perceptron.model.values import Allowed
+from online_perceptron.statistics import Tally, batches
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
+    from online_perceptron.simulation.ensemble import Ensemble
+
+THREADS = Allowed(least=1, most=4096, whole=True)
+
+
+def integrate(
+    experiment: Experiment, alpha: ArrayLike, *, extra: Iterable[str] = ()
+) -> "DataFrame":
+    """The learning curve at N = ∞.
+
+    Args:
+        experiment: What to learn, and how.
+        alpha: The times at which to measure, in examples per input dimension.
+        extra: More columns: any of `prediction_error`, `ability`, `rate`, `memory`, `log_length`.
+
+    Returns:
+        A row for each α, with the columns `alpha`, `overlap`, `length` and `error`.
+    """
+    times, names = _times(experiment, alpha), chosen(extra)
+    from online_perceptron.theory.curves import learning_curve
+
+    curve = learning_curve(experiment, times)
+    return _table({"alpha": times} | {name: curve[name] for name in names})
+
+
+def stationary(experiment: Experiment, *, extra: Iterable[str] = ()) -> "Series[float]":
+    """The `overlap`, `length` and `error` that the theory reaches from the start as α → ∞.
+
+    A length that grows for ever is `inf`. `extra` is as for `integrate`.
+    """
+    names = chosen(extra)
+    from pandas import Series
+
+    from online_perceptron.theory.stationary import stationary_values
+
+    return Series(stationary_values(_checked(experiment)))[names]
+
+
+def relaxation_rates(experiment: Experiment) -> Floats:
+    """The rates in α at which the theory closes in on its fixed point, slowest first."""
+    from online_perceptron.theory import stationary
+
+    return stationary.relaxation_rates(_checked(experiment))
+
+
+def simulate(
+    experiment: Experiment,
+    alpha: ArrayLike,
+    size: int = 149,
+    runs: int = 50,
+    seed: int = 1,
+    threads: int | None = None,
+    *,
+    extra: Iterable[str] = (),
+    progress: bool = True,
+) -> "DataFrame":
+    """The mean learning curve of independent runs at finite N.
+
+    Args:
+        experiment: What to learn, and how.
+        alpha: The times at which to measure: after round((α - α_start) N) examples.
+        size: The input dimension N.
+        runs: How many runs to average.
+        seed: With a run's number it fixes that run, whatever the number of runs or threads.
+        threads: How many cores to use; by default all.
+        extra: More columns, as for `integrate`.
+        progress: Whether a simulation that takes over two seconds shows a progress bar.
+
+    Returns:
+        The columns of `integrate`, then their standard errors as `overlap_sem` and so on.
+    """
+    times, tallies = _times(experiment, alpha), {name: Tally() for name in chosen(extra)}
+    for batch in _batches(experiment, times, size, runs, seed, threads, progress):
+        for name, tally in tallies.items():
+            tally.add(batch[name])
+    means = {name: tally.mean for name, tally in tallies.items()}
+    return _table(
+        {"alpha": times} | means | {f"{name}_sem": tally.sem for name, tally in tallies.items()}
+    )
+
+
+def simulate_runs(
+    experiment: Experiment,
+    alpha: ArrayLike,
+    size: int = 149,
+    runs: int = 50,
+    seed: int = 1,
+    threads: int | None = None,
+    *,
+    extra: Iterable[str] = (),
+    progress: bool = True,
+) -> "DataFrame":
+    """Each run's own values: those that `simulate` averages, with a row for each `run` and α."""
+    times, names = _times(experiment, alpha), chosen(extra)
+    found = [
+        [batch[name] for name in names]
+        for batch in _batches(experiment, times, size, runs, seed, threads, progress)
+    ]
+    values = np.concatenate(found, axis=2).transpose(0, 2, 1)
+    index = {
+        "run": np.repeat(range(values.shape[1]), len(times)),
+        "alpha": np.tile(times, values.shape[1]),
+    }
+    return _table(index | {name: rows.ravel() for name, rows in zip(names, values, strict=True)})
+
+
+def _batches(
+    experiment: Experiment,
+    alpha: Floats,
+    size: int,
+    runs: int,
+    seed: int,
+    threads: int | None,
+    progress: bool,
+) -> Iterator[dict[str, Floats]]:
+    size, runs, seed = (
+        _parsed("size", size, SIZE),
+        _parsed("runs", runs, RUNS),
+        _parsed("seed", seed, SEED),
+    )
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    threads = _parsed("threads", cores if threads is None else threads, THREADS)
+    experiment.check_simulation(size, alpha.max())
+    from tqdm.auto import tqdm
+
+    from online_perceptron.coupling import ensemble_of
+
+    ensemble = ensemble_of(experiment, alpha, size)
+    total = runs * int(ensemble.engine.stops[-1])
+    with tqdm(
+        total=total, unit=" examples", unit_scale=True, delay=2, leave=False, disable=not progress
+    ) as bar:
+        for batch in batches(runs):
+            yield ensemble.run(seed, batch, threads, bar.update)
+
+
+def _checked(experiment: object) -> Experiment:
+    if not isinstance(experiment, Experiment):
+        raise InputError(
+            f"{experiment!r} is not an experiment. Make one with Experiment(rule=...)."
+        )
+    return experiment
+
+
+def _times(experiment: Experiment, alpha: ArrayLike) -> Floats:
+    first = _checked(experiment).first_alpha
+    try:
+        times = np.array(alpha, dtype=float, ndmin=1)
+    except (TypeError, ValueError):
+        raise InputError(f"alpha: {alpha!r} is not allowed. Allowed: a list of numbers.") from None
+    if times.ndim > 1 or not 0 < len(times) <= limits.POINTS:
+        raise InputError(
+            f"alpha: give a flat list of 1 to {limits.POINTS} numbers, not one of shape {times.shape}."
+        )
+    for wrong in times[~((first <= times) & (times <= limits.ALPHA))][:1]:
+        raise InputError(
+            f"alpha: {wrong:g} is not allowed. Allowed: from the start, {first:g}, up to {limits.ALPHA:g}."
+        )
+    return times
+
+
+def _parsed(name: str, value: object, allowed: Allowed) -> int:
+    try:
+        return int(allowed.parse(value))
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _table(columns: dict[str, Any]) -> "DataFrame":
+    from pandas import DataFrame
+
+    return DataFrame(columns)

@@ -1,0 +1,32 @@
+"""The errors that users are meant to read."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class PerceptronError(Exception):
+    """A fault whose message says all that there is to know: no traceback is needed."""
+
+
+class InputError(PerceptronError, ValueError):
+    """A value, or a combination of values, that has no meaning."""
+
+
+class RuleError(PerceptronError, ValueError):
+    """A learning rule that cannot be used as it is written."""
+
+
+class ComputationError(PerceptronError, RuntimeError):
+    """An integration or a simulation that gave no trustworthy numbers."""
+
+
+def nearest(word: object, known: Iterable[str]) -> str:
+    """A sentence that suggests the known word closest to `word`, or nothing if none is close."""
+    spellings = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(str(word).lower(), spellings, n=1, cutoff=0.5)
+    return f" Did you mean {spellings[close[0]]!r}?" if close else ""
+
+
+def unknown(what: str, word: object, known: Iterable[str]) -> str:
+    names = list(known)
+    return f"unknown {what} {word!r}.{nearest(word, names)} Allowed: {', '.join(names) or 'none'}."

@@ -1,0 +1,1 @@
+"""Turns plain scalar formulas into cached SIMD loops. Knows no physics."""

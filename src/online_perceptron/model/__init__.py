@@ -1,0 +1,1 @@
+"""The teacher, the rules and the experiment. Plain Python, which knows neither engine."""

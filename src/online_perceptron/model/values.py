@@ -1,0 +1,131 @@
+"""Numbers as people type them, and validation errors as people want to read them."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import CoreSchema, core_schema
+
+from online_perceptron.errors import nearest, unknown
+
+Path = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Allowed:
+    """The values that a key or a rule's parameter may take. Use it in `Annotated[float, ...]`.
+
+    `words` maps each word that may stand for a number to that number, or to the name of one of
+    the rule's inputs, such as "size".
+    """
+
+    least: float = -math.inf
+    most: float = math.inf
+    above: float | None = None
+    whole: bool = False
+    infinite: bool = False
+    only: tuple[float, ...] = ()
+    words: Mapping[str, float | str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        if self.above is not None:
+            kind += f" above {self.above:g}"
+        elif self.least > -math.inf:
+            kind += f" from {self.least:g}"
+        if self.most < math.inf:
+            kind += f" up to {self.most:g}"
+        numbers = [f"{number:g}" for number in self.only] or [kind]
+        return " or ".join([*numbers, *["inf"] * self.infinite, *self.words])
+
+    def parse(self, value: Any) -> Any:
+        """The one spelling of a value, so that 1, "1.0" and "1e0" are the same."""
+        if isinstance(value, str) and value.strip() in self.words:
+            return value.strip()
+        number = _number(value)
+        if not self._admits(number):
+            raise ValueError(
+                f"{value!r} is not allowed.{nearest(value, self.words)} Allowed: {self}."
+            )
+        if self.whole:
+            return int(value) if str(value).isdecimal() else int(number)
+        return number + 0.0  # turns -0.0 into 0.0
+
+    def _admits(self, number: float) -> bool:
+        return (
+            self.least <= number <= self.most
+            and (self.above is None or number > self.above)
+            and (self.infinite or math.isfinite(number))
+            and (not self.whole or number.is_integer())
+            and (not self.only or number in self.only)
+        )
+
+    def __get_pydantic_core_schema__(self, *_: object) -> CoreSchema:
+        return core_schema.no_info_plain_validator_function(self.parse)
+
+    def __get_pydantic_json_schema__(self, *_: object) -> dict[str, Any]:
+        bounds = {"minimum": self.least, "maximum": self.most, "exclusiveMinimum": self.above}
+        finite = {key: at for key, at in bounds.items() if at is not None and math.isfinite(at)}
+        return {"type": ["number", "string"], "title": str(self), **finite}
+
+
+def _number(value: object) -> float:
+    text = str(value).lower().replace("\N{MINUS SIGN}", "-").replace("∞", "inf")
+    try:
+        return float(text.replace(".inf", "inf"))
+    except ValueError:
+        return math.nan
+
+
+class KeyFault(ValueError):
+    """Raised by a validator that blames one key below the value that it checks."""
+
+    def __init__(self, message: str, *path: str | int) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+class Strict(BaseModel):
+    """An unchangeable set of keys that names the nearest right key when it meets a wrong one."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=False, defer_build=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, value: Any) -> Any:
+        known = [spec.alias or name for name, spec in cls.model_fields.items()]
+        if isinstance(value, Mapping):
+            refuse_unknown_keys(value, known)
+        elif not isinstance(value, cls):
+            raise ValueError(f"{value!r} is not allowed. Allowed: a mapping of {', '.join(known)}.")
+        return value
+
+
+def refuse_unknown_keys(given: Iterable[Any], known: list[str]) -> None:
+    for key in given:
+        if key not in known:
+            raise KeyFault(unknown("key", key, known), key)
+
+
+def first_fault(error: ValidationError) -> tuple[Path, str]:
+    """Where pydantic's first complaint lies, and what it is."""
+    fault = error.errors()[0]
+    context = fault.get("ctx", {})
+    if cause := context.get("error"):
+        return (*fault["loc"], *getattr(cause, "path", ())), str(cause)
+    if fault["type"] == "missing":
+        return fault["loc"], "this key is required."
+    words = [
+        word.strip("' ") for word in context.get("expected", "").replace(" or ", ",").split(",")
+    ]
+    return fault[
+        "loc"
+    ], f"{fault['input']!r} is not allowed.{nearest(fault['input'], words)} {fault['msg']}."
+
+
+def at(path: Path, message: str) -> str:
+    return f"{'.'.join(map(str, path))}: {message}" if path else message

@@ -1,0 +1,1 @@
+"""Monte Carlo runs at finite N."""

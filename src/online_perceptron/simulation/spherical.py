@@ -1,0 +1,128 @@
+"""Spherical inputs. By symmetry (R, l) is a Markov chain at every N, so no vector is stored."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy import uint64
+
+from online_perceptron.kernels.compiler import Recipe, writes
+from online_perceptron.kernels.lanes import LANES, Lanes
+from online_perceptron.maths import log
+from online_perceptron.simulation.step import Recipes, Step, give_label, turn_teacher
+from online_perceptron.simulation.streams import normal_pair, polar, random_word, shadow, uniform
+
+WORDS_PER_EXAMPLE = uint64(64)
+
+
+@writes("depth", "east", "north")
+def draw_for_input(input_key: uint64, example: uint64) -> tuple[float, float, float]:
+    return polar(random_word(input_key, example))
+
+
+@writes("depth", "east", "north")
+def draw_for_drift(drift_key: uint64, example: uint64) -> tuple[float, float, float]:
+    return polar(random_word(drift_key, example))
+
+
+@writes("teacher_field", "student_field", "square")
+def place_input(
+    depth: float, east: float, north: float, overlap: float, spread: float, size: float
+) -> tuple[float, float, float]:
+    radius = shadow(depth, size, size)
+    return radius * east, radius * (overlap * east + spread * north), size
+
+
+@writes("teacher_field", "student_field", "square")
+def place_query(
+    depth: float, east: float, spread: float, size: float
+) -> tuple[float, float, float]:
+    return spread * east * shadow(depth, size - 1, size), 0.0, size
+
+
+@writes("sideways")
+def place_turn(depth: float, east: float, spread: float, size: float) -> float:
+    return spread * east * shadow(depth, size - 1, 1.0)
+
+
+def chi_square_trial(degrees: float, key: uint64, index: uint64) -> float:
+    """One trial of Marsaglia and Tsang's method. It gives -1 if it fails, which is rare."""
+    centre = degrees / 2 - 1 / 3
+    normal, _ = normal_pair(random_word(key, index))
+    cube = (1 + normal * (1 / math.sqrt(9 * centre))) ** 3
+    bound = normal * normal / 2 + centre * (1 - cube + log(cube))
+    return 2 * centre * cube if log(uniform(random_word(key, index + uint64(1)))) < bound else -1.0
+
+
+@writes("chi_square")
+def try_chi_square(size: float, synapse_key: uint64, example: uint64) -> float:
+    return chi_square_trial(size - 2, synapse_key, example * WORDS_PER_EXAMPLE + uint64(1))
+
+
+def retry_chi_square(lanes: Lanes) -> int:
+    for lane in range(lanes.count):
+        index = lanes.example * WORDS_PER_EXAMPLE + uint64(1)
+        while lanes.chi_square[lane] < 0:
+            index += uint64(2)
+            lanes.chi_square[lane] = chi_square_trial(
+                lanes.size - 2, lanes.synapse_key[lane], index
+            )
+    return 1
+
+
+@writes("overlap", "spread", "length")
+def shake(
+    overlap: float,
+    spread: float,
+    length: float,
+    ratio: float,
+    jitter: float,
+    chi_square: float,
+    synapse_key: uint64,
+    example: uint64,
+) -> tuple[float, float, float]:
+    """Synaptic noise: two normal numbers in the plane of B and J, and a χ² for the rest."""
+    first, second = normal_pair(random_word(synapse_key, example * WORDS_PER_EXAMPLE))
+    deviation = jitter * ratio
+    along = overlap + deviation * first
+    across = (spread + deviation * second) ** 2 + deviation * deviation * chi_square
+    growth = math.sqrt(along * along + across)
+    return along / growth, math.sqrt(across) / growth, length * growth
+
+
+class Chain:
+    """A block of runs with spherical inputs."""
+
+    def __init__(self, lanes: Lanes, generators: Iterator[np.random.Generator]) -> None:
+        self.lanes = lanes
+
+    @staticmethod
+    def width(size: int) -> int:
+        """How many runs to put side by side."""
+        return LANES
+
+    @staticmethod
+    def cost(size: int) -> float:
+        """The rough cost of an example, in seconds."""
+        return 15e-9
+
+    @staticmethod
+    def recipes(step: Step) -> Recipes:
+        noise: list[Recipe] = [(try_chi_square,), retry_chi_square, (shake,)]
+        return Recipes(
+            before=[(draw_for_input, place_query if step.queries else place_input, give_label)],
+            after=noise * step.shaken
+            + [(draw_for_drift, place_turn, turn_teacher)] * step.drifting,
+            measure=[],
+        )
+
+    def settle(self) -> None:
+        """Nothing is ever pending."""
+
+    def switch(self, generators: Iterator[np.random.Generator]) -> None:
+        """Draw an independent teacher."""
+        half = (self.lanes["size"] - 1) / 2
+        for lane, generator in enumerate(generators):
+            overlap = 2 * generator.beta(half, half) - 1
+            self.lanes["overlap"][lane] = overlap
+            self.lanes["spread"][lane] = math.sqrt(1 - overlap * overlap)

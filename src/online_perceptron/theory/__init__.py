@@ -1,0 +1,1 @@
+"""The limit N → ∞, in which the order parameters obey differential equations."""
