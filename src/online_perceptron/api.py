@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from online_perceptron import limits
-from online_perceptron.errors import InputError
+from online_perceptron.errors import InputError, located
 from online_perceptron.model.experiment import RUNS, SEED, SIZE, Experiment
 from online_perceptron.model.quantities import chosen
 from online_perceptron.model.teacher import Floats
@@ -180,10 +180,8 @@ def _times(experiment: Experiment, alpha: ArrayLike) -> Floats:
 
 
 def _parsed(name: str, value: object, allowed: Allowed) -> int:
-    try:
+    with located(name):
         return int(allowed.parse(value))
-    except ValueError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _table(columns: dict[str, Any]) -> "DataFrame":

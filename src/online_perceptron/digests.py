@@ -12,6 +12,8 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
 PACKAGE = Path(__file__).parent
 LIBRARIES = sys.stdlib_module_names | {"llvmlite", "numba", "numpy", "pandas", "scipy"}
 
@@ -45,6 +47,12 @@ def is_own(value: object) -> bool:
     return isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in LIBRARIES
 
 
+def plain_function(value: Any) -> Any:
+    """The function within a declared rule or within one of numba's wrappers, or else the value."""
+    wraps = callable(value) and not isinstance(value, FunctionType | type)
+    return getattr(value, "__wrapped__", value) if wraps else value
+
+
 def names_in(code: CodeType) -> list[str]:
     """The global and attribute names that the code, or code nested in it, mentions."""
     nested = [
@@ -62,7 +70,7 @@ def fingerprint(value: object) -> list[str]:
 
 
 def _describe(value: Any, names: list[str], trail: list[object]) -> Iterator[str]:
-    value = getattr(value, "py_func", value)
+    value = plain_function(value)
     if isinstance(value, FunctionType) and is_own(value):
         if value not in trail:
             names = names_in(value.__code__)
@@ -84,6 +92,8 @@ def _describe(value: Any, names: list[str], trail: list[object]) -> Iterator[str
         yield f"{getattr(value, '__module__', '')}.{getattr(value, '__name__', type(value))}"
     elif value is None or isinstance(value, int | float | str):
         yield repr(value)
+    elif isinstance(value, np.ndarray):
+        yield f"{value.dtype} {value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}"
     else:
         yield hashlib.sha256(pickle.dumps(value)).hexdigest()
 

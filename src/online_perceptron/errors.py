@@ -1,7 +1,10 @@
 """The errors that users are meant to read."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+KeyPath = tuple[str | int, ...]
 
 
 class PerceptronError(Exception):
@@ -9,7 +12,14 @@ class PerceptronError(Exception):
 
 
 class InputError(PerceptronError, ValueError):
-    """A value, or a combination of values, that has no meaning."""
+    """A value, or a combination of values, that has no meaning. `path` leads to its key."""
+
+    def __init__(self, reason: str, *path: str | int) -> None:
+        super().__init__(reason, *path)
+        self.reason, self.path = reason, path
+
+    def __str__(self) -> str:
+        return f"{'.'.join(map(str, self.path))}: {self.reason}" if self.path else self.reason
 
 
 class RuleError(PerceptronError, ValueError):
@@ -18,6 +28,15 @@ class RuleError(PerceptronError, ValueError):
 
 class ComputationError(PerceptronError, RuntimeError):
     """An integration or a simulation that gave no trustworthy numbers."""
+
+
+@contextmanager
+def located(*path: str | int) -> Iterator[None]:
+    """Put any InputError from this block below a key."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.reason, *path, *error.path) from None
 
 
 def nearest(word: object, known: Iterable[str]) -> str:

@@ -22,22 +22,29 @@ class Tally:
         self.mean: Floats = np.zeros(())
         self.squares: Floats = np.zeros(())
 
-    def add(self, values: Floats) -> None:
-        """Chan's update, which loses no digits however small the scatter is."""
-        count = values.shape[-1]
+    @staticmethod
+    def summary(values: Floats) -> Floats:
+        """The mean, and the sum of squares about it."""
         with np.errstate(invalid="ignore", over="ignore"):
             mean = values.mean(-1)
-            squares = ((values - mean[..., None]) ** 2).sum(-1)
-            if self.runs:
+            return np.array([mean, ((values - mean[..., None]) ** 2).sum(-1)])
+
+    def add(self, values: Floats) -> None:
+        self.merge(values.shape[-1], *self.summary(values))
+
+    def merge(self, runs: int, mean: Floats, squares: Floats) -> None:
+        """Chan's update, which loses no digits however small the scatter is."""
+        if self.runs:
+            with np.errstate(invalid="ignore", over="ignore"):
                 shift, share = (
                     np.where(mean == self.mean, 0, mean - self.mean),
-                    count / (self.runs + count),
+                    runs / (self.runs + runs),
                 )
                 mean, squares = (
                     self.mean + shift * share,
                     self.squares + squares + shift**2 * self.runs * share,
                 )
-        self.runs, self.mean, self.squares = self.runs + count, mean, squares
+        self.runs, self.mean, self.squares = self.runs + runs, mean, squares
 
     @property
     def sem(self) -> Floats:

@@ -8,9 +8,17 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import numba
+from numba.core.extending import _Intrinsic
 from numba.core.registry import cpu_target
 
-from online_perceptron.digests import digest, fingerprint, is_own, names_in, source_digest
+from online_perceptron.digests import (
+    digest,
+    fingerprint,
+    is_own,
+    names_in,
+    plain_function,
+    source_digest,
+)
 from online_perceptron.kernels.intrinsics import COMPILED_FORMS, RECORD, lane_loop
 from online_perceptron.kernels.lanes import GROUP, Lanes
 from online_perceptron.model.declaration import argument_names
@@ -120,12 +128,14 @@ def _with_compiled_helpers(function: Any, name: str) -> Function:
     names = [each for each in names_in(function.__code__) if each != function.__name__]
 
     def compiled(value: Any, modules: tuple[ModuleType, ...] = ()) -> Any:
-        value = getattr(value, "py_func", value)
-        value = getattr(value, "modulation", value)  # one rule may build on another
+        if (
+            isinstance(plain := plain_function(value), FunctionType)
+            and is_own(plain)
+            and not isinstance(value, _Intrinsic)
+        ):
+            return inlined(plain)
         if not is_own(value) or value in modules:
             return value
-        if isinstance(value, FunctionType):
-            return inlined(value)
         module = ModuleType(value.__name__)
         vars(module).update(within(vars(value), (*modules, value)))
         return module

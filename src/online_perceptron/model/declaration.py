@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, overload
 
-from online_perceptron.digests import digest, fingerprint
+from online_perceptron.digests import digest, fingerprint, plain_function
 from online_perceptron.errors import RuleError, unknown
 from online_perceptron.model.values import Allowed
 
@@ -79,6 +79,10 @@ class Definition:
         """Changes when the rule, or anything that its code reads, is edited."""
         return digest(fingerprint([getattr(self, name) for name in self.__dataclass_fields__]))
 
+    @property
+    def __wrapped__(self) -> Formula:
+        return self.modulation
+
     def __call__(self, *arguments: float, **named: float) -> float:
         return self.modulation(*arguments, **named)
 
@@ -134,7 +138,7 @@ def rule(modulation: Formula | None = None, /, **traits: Any) -> Any:
         return lambda formula: rule(formula, **traits)  # type: ignore[call-overload]
     for trait in traits.keys() - (known := list(Definition.__dataclass_fields__)[1:]):
         raise RuleError(f"{_place(modulation)}: {unknown('trait', trait, known)}")
-    definition = Definition(getattr(modulation, "py_func", modulation), **traits)
+    definition = Definition(plain_function(modulation), **traits)
     _check_arguments(definition)
     earlier = RULES.get(definition.name)
     if earlier and earlier.modulation.__module__ == f"{__package__}.rules":

@@ -11,13 +11,11 @@ from pydantic import Field, PlainValidator, ValidationError, field_validator, mo
 
 import online_perceptron.model.rules  # noqa: F401 (declares the built-in rules)
 from online_perceptron import limits
-from online_perceptron.errors import InputError, unknown
+from online_perceptron.errors import InputError, located, unknown
 from online_perceptron.model.declaration import RULES, Definition
 from online_perceptron.model.values import (
     Allowed,
-    KeyFault,
     Strict,
-    at,
     first_fault,
     refuse_unknown_keys,
 )
@@ -62,18 +60,16 @@ class Rule:
             return value
         given = dict(value) if isinstance(value, Mapping) else {"name": value}
         if (name := given.pop("name", None)) is None:
-            raise KeyFault(f"this key is required. Allowed: {', '.join(RULES)}.", "name")
+            raise InputError(f"this key is required. Allowed: {', '.join(RULES)}.", "name")
         definition = name if isinstance(name, Definition) else RULES.get(str(name))
         if definition is None:
-            raise ValueError(unknown("rule", getattr(name, "__name__", name), RULES))
+            raise InputError(unknown("rule", getattr(name, "__name__", name), RULES))
         refuse_unknown_keys(given, ["name", *definition.parameters])
         parameters = {}
         for key, (allowed, default) in definition.parameters.items():
             if (chosen := default if given.get(key) is None else given[key]) is not None:
-                try:
+                with located(key):
                     parameters[key] = allowed.parse(chosen)
-                except ValueError as error:
-                    raise KeyFault(str(error), key) from None
         return cls(definition, parameters)
 
     def __hash__(self) -> int:
@@ -104,10 +100,10 @@ def _schedule(value: Any) -> Any:
     if not isinstance(value, list | tuple):
         return STRENGTH.parse(value)
     if not value or not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in value):
-        raise ValueError(f"{value!r} is not allowed. Allowed: a number, or [from α, T] pairs.")
+        raise InputError(f"{value!r} is not allowed. Allowed: a number, or [from α, T] pairs.")
     pairs = [(ALPHA.parse(begin), STRENGTH.parse(drift)) for begin, drift in value]
     if any(earlier[0] >= later[0] for earlier, later in pairwise(pairs)):
-        raise ValueError(f"the α of {value!r} must rise from pair to pair.")
+        raise InputError(f"the α of {value!r} must rise from pair to pair.")
     pairs = pairs if pairs[0][0] == 0 else [(0.0, 0.0), *pairs]
     changes = (pairs[0], *(later for earlier, later in pairwise(pairs) if later[1] != earlier[1]))
     return changes if len(changes) > 1 else changes[0][1]
@@ -115,7 +111,7 @@ def _schedule(value: Any) -> Any:
 
 def _start(value: Any) -> Any:
     if isinstance(value, str) and value != "tabula_rasa":
-        raise ValueError(unknown("start", value, ["tabula_rasa", "{overlap, length}"]))
+        raise InputError(unknown("start", value, ["tabula_rasa", "{overlap, length}"]))
     return value if isinstance(value, str) else Start.model_validate(value)
 
 
@@ -163,8 +159,7 @@ class Experiment(Strict):
         try:
             super().__init__(**keys)
         except ValidationError as error:
-            path, message = first_fault(error)
-            raise InputError(at(path, message)) from None
+            raise first_fault(error) from None
 
     @field_validator("switches")
     @classmethod
@@ -176,32 +171,34 @@ class Experiment(Strict):
         rule, definition = self.rule, self.rule.definition
         overlap = self.start.overlap if isinstance(self.start, Start) else 0
         if self.queries and not definition.learns_from_queries:
-            raise KeyFault(
+            raise InputError(
                 f"true is not allowed with {rule.name}: no query is a mistake.", "queries"
             )
         if definition.least_overlap is not None and overlap < 0:
-            raise KeyFault(
+            raise InputError(
                 f"{overlap:g} is not allowed: {rule.name} needs 0 or more.", "start", "overlap"
             )
         if self.switches and self.switches[0] < self.first_alpha:
-            raise KeyFault(f"{self.switches[0]:g} lies before the start.", "switches")
+            raise InputError(f"{self.switches[0]:g} lies before the start.", "switches")
         if rule.rate == "optimal" and (overlap == 0 or self.switches):
             need = "a `start` with another overlap, and no switches"
-            raise KeyFault(f"'optimal' is infinite at overlap 0. It needs {need}.", "rule", "rate")
+            raise InputError(
+                f"'optimal' is infinite at overlap 0. It needs {need}.", "rule", "rate"
+            )
         if rule.rate == "annealed" and self.first_alpha == 0:
-            raise KeyFault(
+            raise InputError(
                 "'annealed' is infinite at α = 0. It needs a `start` with an `alpha`, such as 1.",
                 "rule",
                 "rate",
             )
         if not definition.scale_free and (rule.rate == "annealed") != ("k" in rule.parameters):
-            raise KeyFault("`k` goes with `rate: annealed`: give both or neither.", "rule", "k")
+            raise InputError("`k` goes with `rate: annealed`: give both or neither.", "rule", "k")
         if rule.decay == "optimal" and isinstance(rule.rate, str):
-            raise KeyFault(f"'optimal' needs a constant rate, not {rule.rate!r}.", "rule", "decay")
-        try:
+            raise InputError(
+                f"'optimal' needs a constant rate, not {rule.rate!r}.", "rule", "decay"
+            )
+        with located("rule", "decay"):
             self.decay(0.0)
-        except ValueError as error:
-            raise KeyFault(str(error), "rule", "decay") from None
         return self
 
     @property
@@ -232,15 +229,17 @@ class Experiment(Strict):
         """Refuse an experiment that has no limit N → ∞."""
         for name, (allowed, _) in self.rule.definition.own_parameters.items():
             if allowed.words.get(value := self.rule.parameters[name]) == "size":
-                raise InputError(f"rule.{name}: {value!r} has no theory at N = ∞. Simulate it.")
+                raise InputError(f"{value!r} has no theory at N = ∞. Simulate it.", "rule", name)
 
     def check_simulation(self, size: int, alpha: float) -> None:
         """Refuse a simulation up to `alpha` that is too large, or whose steps would overshoot."""
         if self.inputs == "binary" and size > limits.BINARY_SIZE:
-            raise InputError(f"size: {size} is past the limit for ±1 inputs, {limits.BINARY_SIZE}.")
+            raise InputError(
+                f"{size} is past the limit for ±1 inputs, {limits.BINARY_SIZE}.", "size"
+            )
         if (examples := (alpha - self.first_alpha) * size) > limits.EXAMPLES:
             raise InputError(
-                f"alpha: {alpha:g} takes {examples:g} examples. The limit is {limits.EXAMPLES:g}."
+                f"{alpha:g} takes {examples:g} examples. The limit is {limits.EXAMPLES:g}.", "alpha"
             )
         drifts = [phase.drift for phase in self.phases()]
         speeds = {"drift": max(drifts), "rule.decay": max(map(self.decay, drifts))}
@@ -250,8 +249,14 @@ class Experiment(Strict):
         for key, speed in speeds.items():
             if speed > size:
                 raise InputError(
-                    f"{key}: {speed:g} is not allowed in a simulation. Allowed: up to the size, {size}."
+                    f"{speed:g} is not allowed in a simulation. Allowed: up to the size, {size}.",
+                    key,
                 )
+
+    def seconds_per_example(self, size: int) -> float:
+        """A rough cost on one core, for sizing jobs and pacing progress."""
+        per_component = (3e-9 if self.synaptic_noise else 0.3e-9) * (self.inputs == "binary")
+        return 30e-9 + per_component * size
 
     def as_config(self) -> dict[str, Any]:
         """The keys that differ from their defaults, as a config file would spell them."""

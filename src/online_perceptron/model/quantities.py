@@ -20,6 +20,14 @@ def chosen(extra: str | Iterable[str]) -> list[str]:
     return list(dict.fromkeys([*USUAL, *names]))
 
 
+def errors(error: Floats, noise: float | Floats) -> dict[str, Floats]:
+    return {
+        "error": error,
+        "prediction_error": noise + (1 - 2 * noise) * error,
+        "ability": 1 - error,
+    }
+
+
 def observe(
     experiment: Experiment,
     overlap: Floats,
@@ -35,9 +43,7 @@ def observe(
     return {
         "overlap": np.clip(overlap, -1, 1),
         "length": np.ones_like(length) if experiment.rule.definition.scale_free else length,
-        "error": error,
-        "prediction_error": experiment.noise + (1 - 2 * experiment.noise) * error,
-        "ability": 1 - error,
+        **errors(error, experiment.noise),
         "rate": rate,
         "memory": memory,
         "log_length": log_length,

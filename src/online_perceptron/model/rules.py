@@ -6,6 +6,7 @@ KC is Kinouchi and Caticha; INK is Inoue, Nishimori and Kabashima.
 import math
 from typing import TYPE_CHECKING, Annotated
 
+from online_perceptron.errors import InputError
 from online_perceptron.maths import erfcx, tan
 from online_perceptron.model.declaration import rule
 from online_perceptron.model.teacher import LOCAL_MINIMUM_WEDGE, label_evidence, local_minimum
@@ -22,7 +23,7 @@ def hebb_optimal_decay(experiment: "Experiment", drift: float) -> float:
     """The Λ with the least stationary error, given R² = 2Λb² / ((Λ + T)(Λ + T + 2b²))."""
     wedge, noise = experiment.wedge, experiment.noise
     if experiment.synaptic_noise or (experiment.queries and (wedge < math.inf or noise)):
-        raise ValueError(
+        raise InputError(
             "'optimal' is not known with synaptic noise, or for queries to a teacher with a wedge or noise. Give a number."
         )
     if experiment.queries:

@@ -1,5 +1,6 @@
 """The reversed-wedge teacher: its labels, and how often a student disagrees with it."""
 
+import functools
 import math
 from typing import Any
 
@@ -81,6 +82,7 @@ def optimum(wedge: float) -> tuple[float, float]:
     return overlap, error
 
 
+@functools.cache
 def critical_wedges() -> tuple[float, float]:
     """(a_c1, a_c2): below the first E(R) has a local minimum, below the second it is global."""
     low, high = 0.0, LOCAL_MINIMUM_WEDGE

@@ -1,6 +1,8 @@
 """Numbers as people type them, and validation errors as people want to read them."""
 
 import math
+import re
+import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,9 +10,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import CoreSchema, core_schema
 
-from online_perceptron.errors import nearest, unknown
-
-Path = tuple[str | int, ...]
+from online_perceptron.errors import InputError, nearest, unknown
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +44,9 @@ class Allowed:
         """The one spelling of a value, so that 1, "1.0" and "1e0" are the same."""
         if isinstance(value, str) and value.strip() in self.words:
             return value.strip()
-        number = _number(value)
+        number = as_number(value)
         if not self._admits(number):
-            raise ValueError(
+            raise InputError(
                 f"{value!r} is not allowed.{nearest(value, self.words)} Allowed: {self}."
             )
         if self.whole:
@@ -71,7 +71,7 @@ class Allowed:
         return {"type": ["number", "string"], "title": str(self), **finite}
 
 
-def _number(value: object) -> float:
+def as_number(value: object) -> float:
     text = str(value).lower().replace("\N{MINUS SIGN}", "-").replace("∞", "inf")
     try:
         return float(text.replace(".inf", "inf"))
@@ -79,20 +79,10 @@ def _number(value: object) -> float:
         return math.nan
 
 
-class KeyFault(ValueError):
-    """Raised by a validator that blames one key below the value that it checks."""
-
-    def __init__(self, message: str, *path: str | int) -> None:
-        super().__init__(message)
-        self.path = path
-
-
 class Strict(BaseModel):
     """An unchangeable set of keys that names the nearest right key when it meets a wrong one."""
 
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=False, defer_build=True
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -101,31 +91,27 @@ class Strict(BaseModel):
         if isinstance(value, Mapping):
             refuse_unknown_keys(value, known)
         elif not isinstance(value, cls):
-            raise ValueError(f"{value!r} is not allowed. Allowed: a mapping of {', '.join(known)}.")
+            raise InputError(f"{value!r} is not allowed. Allowed: a mapping of {', '.join(known)}.")
         return value
 
 
 def refuse_unknown_keys(given: Iterable[Any], known: list[str]) -> None:
     for key in given:
         if key not in known:
-            raise KeyFault(unknown("key", key, known), key)
+            raise InputError(unknown("key", key, known), key)
 
 
-def first_fault(error: ValidationError) -> tuple[Path, str]:
-    """Where pydantic's first complaint lies, and what it is."""
+def first_fault(error: ValidationError) -> InputError:
+    """pydantic's first complaint, in our words where we have them."""
     fault = error.errors()[0]
-    context = fault.get("ctx", {})
+    path, context = [key for key in fault["loc"] if key != "[key]"], fault.get("ctx", {})
     if cause := context.get("error"):
-        return (*fault["loc"], *getattr(cause, "path", ())), str(cause)
+        return InputError(getattr(cause, "reason", str(cause)), *path, *getattr(cause, "path", ()))
     if fault["type"] == "missing":
-        return fault["loc"], "this key is required."
-    words = [
-        word.strip("' ") for word in context.get("expected", "").replace(" or ", ",").split(",")
-    ]
-    return fault[
-        "loc"
-    ], f"{fault['input']!r} is not allowed.{nearest(fault['input'], words)} {fault['msg']}."
-
-
-def at(path: Path, message: str) -> str:
-    return f"{'.'.join(map(str, path))}: {message}" if path else message
+        return InputError("this key is required.", *path)
+    hint = nearest(fault["input"], re.findall(r"'(.*?)'", context.get("expected", "")))
+    wanted = {"tuple_type": "a list", "dict_type": "a mapping", "bool_parsing": "true or false"}
+    allowed = wanted.get(fault["type"], fault["msg"].removeprefix("Input should be "))
+    return InputError(
+        f"{reprlib.repr(fault['input'])} is not allowed.{hint} Allowed: {allowed}.", *path
+    )

@@ -124,11 +124,6 @@ class Vectors:
         return GROUP * max(1, min(LANES // GROUP, CACHE_BYTES // (12 * GROUP * size)))
 
     @staticmethod
-    def cost(size: int) -> float:
-        """The rough cost of an example, in seconds."""
-        return 20e-9 + 0.2e-9 * size
-
-    @staticmethod
     def recipes(step: Step) -> Recipes:
         tracking = step.drifting and (step.queries or step.reads_overlap)
         untracked = step.drifting and not tracking

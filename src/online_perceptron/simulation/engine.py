@@ -104,7 +104,7 @@ class Engine:
         block = self.block(lanes, generators(seed, runs, 0))
         record = np.empty((len(self.stops), RECORDED, len(runs)))
         record[0] = [lanes[name][: len(runs)] for name in STATE]
-        cost = self.block.cost(self.size) * len(runs)
+        cost = self.experiment.seconds_per_example(self.size) * len(runs)
         chunk = math.ceil(SECONDS_PER_CALL / cost)
         switches = 0
         for stretch in self.stretches:

@@ -102,11 +102,6 @@ class Chain:
         return LANES
 
     @staticmethod
-    def cost(size: int) -> float:
-        """The rough cost of an example, in seconds."""
-        return 15e-9
-
-    @staticmethod
     def recipes(step: Step) -> Recipes:
         noise: list[Recipe] = [(try_chi_square,), retry_chi_square, (shake,)]
         return Recipes(

@@ -1,0 +1,1 @@
+"""Config files: what they may hold, and how they are read and merged."""

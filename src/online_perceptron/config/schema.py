@@ -1,0 +1,255 @@
+"""The keys of a config file. The reference page and the JSON Schema are made from these."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    TypeAdapter,
+    create_model,
+    model_validator,
+)
+
+from online_perceptron import limits
+from online_perceptron.model.experiment import ALPHA, RUNS, SEED, SIZE, Experiment
+from online_perceptron.model.values import Allowed, Strict
+
+POINTS = Allowed(least=1, most=limits.POINTS, whole=True)
+DURATION = Allowed(above=0, most=limits.ALPHA)
+Number = Annotated[float, Allowed()]
+Scale = Literal["linear", "log"]
+Show = Literal["both", "theory", "simulation", "limit", "best", "landscape"]
+Colour = Literal["black", "blue", "red", "green", "purple", "orange", "sky", "grey"]
+Line = Literal["solid", "dashed", "dotted", "dash-dotted", "long-dashed"]
+Marker = Literal[
+    "circle", "square", "triangle", "diamond", "star", "wedge", "plus", "cross", "band"
+]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Mapping | list):
+        raise ValueError(f"{value!r} is not text. Put it in quotes.")
+    return str(value)
+
+
+def _label(value: str) -> str:
+    if not 0 < len(value.strip()) <= 200 or re.search(r"[\x00-\x09\x0b-\x1f]", value):
+        raise ValueError(
+            f"{value!r} is not allowed. Allowed: 1 to 200 printable characters; write TeX in single quotes."
+        )
+    return value
+
+
+def _file_name(value: str) -> str:
+    if not re.fullmatch(r"\w[\w.+-]{0,79}", value):
+        raise ValueError(
+            f"{value!r} cannot name a file. Allowed: up to 80 letters, digits and _ . + -, beginning with a letter or digit."
+        )
+    return value
+
+
+def _rising(pair: tuple[float, float]) -> tuple[float, float]:
+    if pair[0] >= pair[1]:
+        raise ValueError(f"{list(pair)} is not allowed. The second number must be the larger.")
+    return pair
+
+
+def _listed(value: Any) -> Any:
+    return list(value) if isinstance(value, list | tuple | range | np.ndarray) else [value]
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+Label = Annotated[Text, AfterValidator(_label)]
+FileName = Annotated[Text, AfterValidator(_file_name)]
+Interval = Annotated[tuple[Number, Number], AfterValidator(_rising)]
+
+
+class Grid(Strict):
+    """Evenly spaced values for a sweep."""
+
+    first: Number = Field(alias="from", description="The first value.")
+    to: Number = Field(description="The last value.")
+    points: Annotated[int, POINTS] = Field(11, description="How many values.")
+    scale: Scale = Field("linear", description="`log` spaces them in equal ratios.")
+
+    def values(self) -> list[float]:
+        if self.scale == "log" and min(self.first, self.to) <= 0:
+            raise ValueError(
+                f"a logarithmic grid cannot run from {self.first:g} to {self.to:g}. Both must be above 0."
+            )
+        spaced = np.geomspace if self.scale == "log" else np.linspace
+        # Rounded, so that 0.3 in a grid and 0.3 in a list are one result.
+        return [float(f"{value:.12g}") for value in spaced(self.first, self.to, self.points)]
+
+
+def _values(given: Any) -> list[Any]:
+    values = []
+    for item in _listed(given):
+        is_grid = isinstance(item, Mapping) and not item.keys().isdisjoint({"from", "to", "points"})
+        values += Grid.model_validate(item).values() if is_grid else [item]
+        if len(values) > limits.POINTS:
+            break
+    if not 0 < len(values) <= limits.POINTS:
+        raise ValueError(f"a sweep takes from 1 to {limits.POINTS} values.")
+    return values
+
+
+def _span(value: Any) -> tuple[float | None, float]:
+    if isinstance(value, list | tuple) and len(value) == 2:
+        return _rising((ALPHA.parse(value[0]), ALPHA.parse(value[1])))
+    return None, DURATION.parse(value)
+
+
+Values = Annotated[list[Any], PlainValidator(_values, json_schema_input_type=Grid | list[Any])]
+Span = Annotated[
+    tuple[float | None, float],
+    PlainValidator(_span, json_schema_input_type=float | str | list[float | str]),
+]
+
+
+class Axis(Strict):
+    """An axis. A bare name stands for its `quantity`."""
+
+    quantity: Text | None = Field(None, description="What the axis shows.")
+    scale: Scale | None = Field(
+        None,
+        description="`linear` or `log`. By default `log` for a swept parameter that spans two decades in equal ratios.",
+    )
+    range: Interval | None = Field(
+        None, description="The least extent. It grows to hold all the data."
+    )
+    label: Label | None = Field(None, description="Replaces the quantity's own label.")
+    marks: list[Literal["a_c1", "a_c2"]] = Field([], description="Critical widths to mark.")
+
+
+AnyAxis = Annotated[
+    Axis,
+    BeforeValidator(
+        lambda value: {"quantity": value} if isinstance(value, str) else value,
+        json_schema_input_type=Axis | str,
+    ),
+]
+
+# An experiment's keys, each optional. Their values are checked once the layers are merged.
+Changes: Any = create_model(
+    "Changes",
+    __base__=Strict,
+    __doc__="Keys of an experiment.",
+    **dict.fromkeys(Experiment.model_fields, (Any, None)),  # type: ignore[call-overload]
+)
+
+
+def _reference(value: Any) -> Any:
+    if isinstance(value, str):
+        return TypeAdapter(Literal["theory", "best"]).validate_python(value)
+    return Changes.model_validate(value).model_dump(exclude_none=True)
+
+
+Reference = Annotated[
+    Any, PlainValidator(_reference, json_schema_input_type=Literal["theory", "best"] | Changes)
+]
+
+
+class Settings(Strict):
+    """Keys that a figure sets for all its series, and that a series may set for itself."""
+
+    alpha: Span | None = Field(
+        None,
+        description="The last α, or `[first, last]`. Against a swept parameter, the length of each run.",
+    )
+    size: Annotated[int, SIZE] = Field(149, description="The input dimension N.")
+    runs: Annotated[int, RUNS] = Field(50, description="How many runs to average.")
+    points: Annotated[int, POINTS] | None = Field(
+        None, description="How many steps of α to simulate: by default 20, or 200 for a band."
+    )
+    show: Show = Field("both", description="What to draw.")
+    sweep: dict[Text, Values] = Field(
+        {}, description="Parameters, each with a list or a grid of values."
+    )
+    simulate_at: Values | None = Field(
+        None, description="Against a swept parameter, the values to simulate: by default all."
+    )
+    average_over: Annotated[float, DURATION] | None = Field(
+        None,
+        description="Against a swept parameter, how much α to average at the end of each run: by default half.",
+    )
+    binned: bool = Field(False, description="Average each simulated point over its step of α.")
+    reference: Reference = Field(
+        None,
+        description="What `excess` is measured from: `theory`, `best`, or changes to the experiment.",
+    )
+    slope: Interval | None = Field(
+        None,
+        description="Fit a power law over this range of x, and give its exponent in the legend.",
+    )
+
+
+class Looks(Strict):
+    """How a series is drawn. What is left out is chosen in turn."""
+
+    label: Label | None = Field(
+        None,
+        description="The legend's text, if not the series' name. Mathematics goes between dollar signs.",
+    )
+    color: Colour | None = Field(None, description="Its colour.")
+    line: Line | None = Field(None, description="The line of its theory, or of its band.")
+    marker: Marker | None = Field(
+        None,
+        description="Its simulation's marker. `band` draws a line in a band of one standard error.",
+    )
+    filled: bool = Field(False, description="Fill the markers.")
+
+
+class Series(Changes, Settings, Looks):  # type: ignore[misc]
+    """A series: keys of its experiment, its own settings, and its looks."""
+
+
+class Panel(Settings):
+    """One pair of axes."""
+
+    experiment: Changes = Field(
+        Changes(), description="Keys of the experiment that all series share."
+    )
+    series: dict[Label, Series] = Field(
+        {}, description="The series by name, in the order of the legend."
+    )
+    x: AnyAxis = Field(
+        Axis(), description="By default `alpha`. A swept parameter gives stationary values."
+    )
+    y: AnyAxis = Field(Axis(), description="By default `error`.")
+
+
+class Figure(Panel):
+    """A figure."""
+
+    title: Label | None = Field(None, description="Its heading in the report.")
+    caption: Text = Field("", description="Its caption in the report.")
+    panels: dict[Label, Panel] = Field(
+        {},
+        max_length=limits.PANELS,
+        description="Panels by title, each merged over the figure's own keys.",
+    )
+
+
+class Config(Strict):
+    """The top level."""
+
+    seed: Annotated[int, SEED] = Field(1, description="The seed of every figure's simulations.")
+    size: Annotated[int, SIZE] | None = Field(
+        None, description="Replaces every figure's `size`, unless it is swept."
+    )
+    runs: Annotated[int, RUNS] | None = Field(None, description="Replaces every figure's `runs`.")
+    claims_seed: Annotated[int, SEED] = Field(1, description="The seed of the claims' simulations.")
+    rule_files: Annotated[list[Text], BeforeValidator(_listed)] = Field(
+        [], description="Python files with your own rules, relative to the working directory."
+    )
+    titles: dict[Text, Label] = Field({}, description="Each group's heading in the report.")
+    figures: dict[FileName, dict[FileName, Figure]] = Field(
+        {}, description="The figures, by group and name."
+    )

@@ -1,0 +1,175 @@
+"""What the Snakefile's rules call. All that leans on Snakemake's own objects is here."""
+
+import math
+import re
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from snakemake.io import ancient
+from snakemake.logging import logger
+from snakemake_interface_common.exceptions import WorkflowError
+
+from online_perceptron.build import SUFFIXES, Build
+from online_perceptron.config import layers
+from online_perceptron.errors import PerceptronError
+from online_perceptron.pipeline import workers
+from online_perceptron.pipeline.aggregation import Table
+from online_perceptron.pipeline.execution import compute, write
+from online_perceptron.pipeline.code import snapshot
+from online_perceptron.pipeline.tasks import Task
+from online_perceptron.report.captions import Captions
+
+PAPER_GROUPS = ("drifting", "nonmonotonic")
+SECONDS_PER_THREAD = 10  # a shorter job is not worth a place of its own in a cluster's queue
+MOST_THREADS = 8
+BASE_MEGABYTES = 1000
+
+
+class Jobs:
+    """The plan of a build, in the terms that Snakemake's rules ask for."""
+
+    def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        self.workflow, self.source = workflow, snapshot()
+        self.is_module = workflow.modifier.parent_modifier is not None
+        with self._stopping_on_bad_input():
+            self.build = self._plan(config)
+            self.products = {name: self.build.product(name) for name in self.build.figures}
+            self.fresh = {name for name, product in self.products.items() if product.is_fresh()}
+            for name, plan in self.build.figures.items():
+                if workflow.is_main_process and name not in self.fresh:
+                    plan.check_labels()
+        self.captions = Captions(self.build)
+        self._tasks: dict[str, Task] = {}
+        self._unseen = self.build.tasks()
+        self._lock = threading.Lock()
+
+    def _plan(self, config: dict[str, Any]) -> Build:
+        shipped, own = Path(str(self.workflow.current_basedir), "config.yaml"), Path("config.yaml")
+        if self.is_module:  # the folder's own config.yaml is the host's
+            root = Path(
+                self.workflow.modifier.path_modifier.replace_prefix("figures/x", "output")
+            ).parents[1]
+            return Build(layers.read(shipped), [config], root)
+        # The files are read again: Snakemake's merge loses their order and guesses at their types.
+        settings = self.workflow.config_settings
+        overlays = [*map(layers.read, settings.configfiles), settings.config or {}]
+        return Build(layers.read(own if own.exists() else shipped), overlays)
+
+    # Targets and inputs. Every input is ancient: digests decide what is stale, and never dates.
+
+    def figure_files(self, *groups: str) -> list[str]:
+        names = [name for name in self.build.figures if not groups or name.split("/")[0] in groups]
+        return [f"figures/{name}{suffix}" for name in names for suffix in SUFFIXES]
+
+    @property
+    def figure_pattern(self) -> str:
+        return "|".join(map(re.escape, self.build.figures)) or "no/figures"
+
+    def inputs_of(self, name: str) -> list[str]:
+        """The results behind a product. One that is not fresh is made again, whatever the dates."""
+        if name not in self.products:
+            self.products[name] = self.build.product(name)
+            self.fresh |= {name} if self.products[name].is_fresh() else set()
+        product = self.products[name]
+        if name not in self.fresh:
+            self.workflow.dag.forcefiles.update(map(str, product.files))
+        return [ancient(f"results/{task.path}") for task in product.inputs]
+
+    def results_for(self, wildcards: Any) -> list[str]:
+        table = self.task(wildcards)
+        assert isinstance(table, Table)
+        return [ancient(f"results/{task.path}") for task in table.inputs]
+
+    def task(self, wildcards: Any) -> Task:
+        with self._lock:
+            while wildcards.digest not in self._tasks:
+                if (task := next(self._unseen, None)) is None:
+                    raise WorkflowError(
+                        f"No result is named {wildcards.digest}. If this job was queued, the config or the code has changed since: run again."
+                    )
+                self._tasks[task.digest] = task
+        return self._tasks[wildcards.digest]
+
+    def category(self, wildcards: Any) -> str:
+        group = wildcards.figure.split("/")[0]
+        return str(self.build.config.titles.get(group, group))
+
+    def labels(self, wildcards: Any) -> dict[str, str]:
+        return {
+            "figure": wildcards.figure.split("/")[1],
+            "title": self.build.figures[wildcards.figure].config.title or "",
+        }
+
+    # Resources follow from each task's size, and grow with each attempt.
+
+    def group(self, wildcards: Any) -> str | None:
+        return "small" if self.task(wildcards).seconds() < SECONDS_PER_THREAD else None
+
+    def threads(self, wildcards: Any) -> int:
+        return max(
+            1, min(MOST_THREADS, math.ceil(self.task(wildcards).seconds() / SECONDS_PER_THREAD))
+        )
+
+    def megabytes(self, wildcards: Any, threads: int, attempt: int) -> int:
+        return math.ceil(BASE_MEGABYTES + self.task(wildcards).megabytes(threads)) * int(
+            2 ** (attempt - 1)
+        )
+
+    def minutes(self, wildcards: Any, threads: int, attempt: int) -> int:
+        """Three times the estimate, for slower nodes, and a minute to start and to compile."""
+        return math.ceil(1 + 3 * self.task(wildcards).seconds() / threads / 60) * int(
+            2 ** (attempt - 1)
+        )
+
+    # Running.
+
+    def compute(self, wildcards: Any, threads: int, log: Any) -> None:
+        task = self.task(wildcards)
+        with self._logged(log, str(task)):
+            workers.run(compute, task, threads, self.build.results, self.source)
+
+    def write(self, name: str, log: Any) -> None:
+        with self._logged(log, name):
+            if name in self.build.figures:
+                workers.run(write, self.products[name], self.source)
+            else:
+                self.products[name].write()
+
+    def prune(self, log: Any) -> None:
+        with self._logged(log, "prune"):
+            logger.info(self.build.prune())
+
+    def keep_in_process(self) -> None:
+        """Have our jobs run in threads where the default profile does not reach.
+
+        For each `run:` job Snakemake would otherwise start itself anew, at thirty times the cost
+        of a typical task. It does not do so for a rule that has a shell command.
+        """
+        if self.is_module or self.workflow.remote_exec:
+            for rule in self.workflow.rules:
+                if rule.is_run and rule.module_globals.get("jobs") is self:
+                    rule.shellcmd = ": computed by a worker"
+
+    @contextmanager
+    def _logged(self, log: Any, what: str) -> Iterator[None]:
+        began, outcome = time.perf_counter(), "failed"
+        try:
+            yield
+            outcome = f"done in {time.perf_counter() - began:.2f} s"
+        except PerceptronError as error:
+            outcome = str(error)
+            raise WorkflowError(outcome) from None
+        finally:
+            Path(log[0]).write_text(f"{what}\n{outcome}\n", encoding="utf-8")
+
+    @contextmanager
+    def _stopping_on_bad_input(self) -> Iterator[None]:
+        try:
+            yield
+        except PerceptronError as error:
+            sys.exit(f"Error: {error}")

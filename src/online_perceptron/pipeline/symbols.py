@@ -1,0 +1,77 @@
+"""How quantities and parameters are written on a figure."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from online_perceptron.model.values import as_number
+
+AXES = {
+    "alpha": r"examples per weight $\alpha$",
+    "overlap": "overlap $R$",
+    "length": "length $l$",
+    "error": r"generalization error $\epsilon_g$",
+    "prediction_error": r"prediction error $\epsilon_p$",
+    "ability": r"generalization ability $1 - \epsilon_g$",
+    "rate": "learning rate $g$",
+    "memory": "memory",
+    "log_length": r"$\ln\, l$",
+    "excess": r"$\epsilon_g - \epsilon_\mathrm{ref}$",
+    "abs_excess": r"$|\epsilon_g - \epsilon_\mathrm{ref}|$",
+    "relative_excess": r"$|1 - \epsilon_g / \epsilon_\mathrm{ref}|$",
+}
+PARAMETERS = {
+    "drift": ("drift", "T"),
+    "wedge": ("wedge width", "a"),
+    "noise": ("label noise", r"\lambda"),
+    "synaptic_noise": ("synaptic noise", r"\tilde{T}"),
+    "size": ("size", "N"),
+    "omega": ("forgetting rate", r"\omega"),
+    "rate": ("learning rate", "g"),
+    "decay": ("weight decay", r"\Lambda"),
+    "kappa": ("margin", r"\kappa"),
+    "k": ("annealing constant", "k"),
+    "start": ("start", "(R_0, l_0)"),
+    "start.overlap": ("first overlap", "R_0"),
+    "start.length": ("first length", "l_0"),
+}
+
+
+def axis_label(name: str, swept: bool) -> str:
+    if not swept:
+        return AXES[name]
+    return "{} ${}$".format(*PARAMETERS[name]) if name in PARAMETERS else name
+
+
+def plain(value: Any, digits: int = 12) -> str:
+    """A value as a config file would spell it."""
+    if isinstance(value, Mapping):
+        return plain(list(value.values()), digits)
+    if isinstance(value, list | tuple):
+        return f"({', '.join(plain(item, digits) for item in value)})"
+    return (
+        f"{value:.{digits}g}"
+        if isinstance(value, float)
+        else str(value).lower()
+        if isinstance(value, bool)
+        else str(value)
+    )
+
+
+def digits_for(values: list[Any]) -> int:
+    """The fewest digits, from four, that tell the values of a sweep apart."""
+    numbers = {number for number in map(as_number, values) if math.isfinite(number)}
+    return next(
+        digits
+        for digits in range(4, 18)
+        if len({f"{number:.{digits}g}" for number in numbers}) == len(numbers)
+    )
+
+
+def setting_label(name: str, value: Any, digits: int) -> str:
+    """For instance T = 0.2, with the symbol in italics."""
+    symbol = f"${PARAMETERS[name][1]}$" if name in PARAMETERS else name
+    text = {math.inf: "∞", "size": "$N$"}.get(value) if isinstance(value, float | str) else None
+    if name == "rule":
+        return plain(value, digits).strip("()")
+    return f"{symbol} = {text or plain(value, digits).replace('-', '−')}"

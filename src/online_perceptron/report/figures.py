@@ -1,0 +1,91 @@
+"""What the report says about a figure: its parameters, and how far simulation lies from theory."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from online_perceptron.model.declaration import RULES
+from online_perceptron.pipeline import store
+from online_perceptron.pipeline.aggregation import COLUMNS
+from online_perceptron.pipeline.figures import FigurePlan, Planned
+from online_perceptron.pipeline.symbols import plain
+
+HEADER = ("Series", "Parameters", "N", "Runs", "Simulation − theory")
+
+
+def parameters(keys: Mapping[str, Any]) -> str:
+    """An experiment's keys in a line, without the rule's parameters that have their defaults."""
+    keys = dict(keys)
+    rule = keys.pop("rule", {})
+    rule = {"name": rule} if isinstance(rule, str) else dict(rule)
+    name = rule.pop("name", "")
+    usual = (
+        {key: default for key, (_, default) in RULES[name].parameters.items()}
+        if name in RULES
+        else {}
+    )
+    keys = {key: value for key, value in rule.items() if value != usual.get(key)} | keys
+    return ", ".join(
+        filter(
+            None,
+            [
+                name,
+                *(
+                    key if value is True else f"{key} {plain(value, 5)}"
+                    for key, value in keys.items()
+                ),
+            ],
+        )
+    )
+
+
+def series_rows(plan: FigurePlan, tables: store.Arrays | None = None) -> list[list[str]]:
+    """A row for each series. With the `tables`, it ends with the distance from theory."""
+    rows = []
+    for planned in plan.series:
+        record = planned.record()
+        notes = [parameters(record["experiment"])]
+        notes += [
+            f"{key} from {values[0]:g} to {values[-1]:g}"
+            for key, values in record.get("sweep", {}).items()
+        ]
+        notes += [f"to α = {record['alpha']:g}"] if "alpha" in record else []
+        notes += [
+            {"best": "least possible error", "landscape": "E(R)", "limit": "α → ∞"}.get(
+                record["show"], ""
+            )
+        ]
+        if reference := record.get("reference"):
+            notes.append(
+                f"against {reference if isinstance(reference, str) else parameters(reference)}"
+            )
+        name = ": ".join(filter(None, [record["panel"], record["series"]]))
+        row = [
+            name,
+            ", ".join(filter(None, notes)),
+            str(record.get("size", "")),
+            str(record.get("runs", "")),
+        ]
+        rows.append([*row, distance(planned, tables)] if tables else row)
+    return rows
+
+
+def distance(planned: Planned, tables: store.Arrays) -> str:
+    """The mean and the largest difference in y, at equal α or at equal values of a swept x."""
+    if "simulation" not in planned.traces:
+        return ""
+    simulated = dict(zip(COLUMNS, tables[planned.traces["simulation"].rows].T, strict=True))
+    if planned.theory:
+        theory = dict(zip(COLUMNS, tables[planned.theory.digest].T, strict=True))
+        along = "x" if planned.sources.swept else "alpha"
+        gaps = simulated["y"] - np.interp(simulated[along], theory[along], theory["y"])
+    elif planned.sources.reference == "theory":
+        gaps = simulated["y"]
+    else:
+        return "no theory at N = ∞"
+    if not (known := np.isfinite(gaps)).any():
+        return ""
+    worst = np.nanargmax(np.where(known, abs(gaps), np.nan))
+    sem = f" ± {simulated['sem'][worst]:.1g}" if np.isfinite(simulated["sem"][worst]) else ""
+    return f"mean {gaps[known].mean():+.2g}, at most {gaps[worst]:+.2g}{sem}".replace("-", "−")
