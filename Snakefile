@@ -35,4 +35,4 @@ include: "workflow/rules/plotting.smk"
 include: "workflow/rules/report.smk"
 
 
-jobs.keep_in_process()
+jobs.cut_overhead()

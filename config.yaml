@@ -66,7 +66,7 @@ figures:
       series:
         tangent: {rule: {name: self_adaptive, estimator: tan}, marker: diamond}
         order 1: {rule: {name: self_adaptive, estimator: 1}, label: '$\hat\lambda_1$', marker: square}
-        order 3: {rule: {name: self_adaptive, estimator: 3}, label: '$\hat\lambda_3$', marker: circle, filled: true}
+        order 3: {rule: {name: self_adaptive, estimator: 3}, label: '$\hat\lambda_3$', marker: circle}
         order 5: {rule: {name: self_adaptive, estimator: 5}, label: '$\hat\lambda_5$', marker: triangle}
         order 7: {rule: {name: self_adaptive, estimator: 7}, label: '$\hat\lambda_7$', marker: star}
 
@@ -171,7 +171,7 @@ figures:
       <<: &flow {x: {quantity: overlap, range: [-1, 1]}, y: length, points: 12}
       experiment: {rule: {name: perceptron}}
       sweep:
-        start: &starts
+        start:
           - {overlap: -0.9, length: 0.5}
           - {overlap: -0.9, length: 3}
           - {overlap: 0.01, length: 0.1}
@@ -186,9 +186,17 @@ figures:
       <<: *flow
       experiment: {rule: {name: perceptron}, wedge: 2}
       series:
-        from: {sweep: {start: *starts}}
-        aligned: {start: {overlap: 1, length: 3}, label: 'from (1, 3)'}
-        fixed point: {show: limit, color: black, filled: true}
+        perceptron:
+          sweep:
+            start:
+              - {overlap: -0.9, length: 0.5}
+              - {overlap: -0.9, length: 3}
+              - {overlap: 0.01, length: 0.1}
+              - {overlap: 0.01, length: 2}
+              - {overlap: 0.01, length: 3}
+              - {overlap: 0.9, length: 0.2}
+              - {overlap: 1, length: 3}
+        fixed point: {show: limit}
 
     fig06:
       title: Hebbian flows
@@ -332,9 +340,10 @@ figures:
         optimal-rate Hebb:
           alpha: [0.1, 1000]
           experiment: {rule: {name: hebb}}
+          sweep: {wedge: [2, 1]}
           series:
-            optimal rate: {rule: {rate: optimal}, sweep: {wedge: [2, 1]}}
-            constant rate: {label: '$g = 1$', sweep: {wedge: [2, 1]}}
+            optimal rate: {rule: {rate: optimal}}
+            constant rate: {label: '$g = 1$', filled: true}
         annealed rate, $a = 2$:
           alpha: [1, 1e6]
           experiment: {rule: {name: perceptron, rate: annealed}, wedge: 2, start: {alpha: 1}}
@@ -348,7 +357,7 @@ figures:
             bk = 2: {rule: {k: 3.4369}, label: '$bk = 2$'}
             bk = 4: {rule: {k: 6.8738}, label: '$bk = 4$'}
         queries, $a = 2$:
-          alpha: 30
+          alpha: 24
           experiment: {rule: {name: hebb}, wedge: 2, queries: true}
           reference: best
           x: {scale: linear}
@@ -361,48 +370,40 @@ figures:
       title: Finite-size corrections
       caption: >-
         Simulation minus theory, averaged over the second half of each run. (a) The benchmark lies below
-        the bound, and so does Hebb's rule below its theory. (b) Each gap closes as 1/N.
+        the bound, and the self-adaptive rule above its own theory. (b) Both gaps close as 1/N.
       alpha: 6
-      runs: 2000
+      runs: 5000
       sweep: {size: [10, 30, 100, 300, 1000]}
       reference: theory
       x: size
       series:
         benchmark: {rule: {name: expected_stability}}
-        Hebb: {rule: {name: hebb}}
         self-adaptive: {rule: {name: self_adaptive}}
       panels:
         sign: {y: {quantity: excess, label: 'simulation $-$ theory'}}
-        size: {y: {quantity: abs_excess, scale: log, label: '$|$simulation $-$ theory$|$'}, slope: [10, 1000]}
+        magnitude: {y: {quantity: abs_excess, scale: log, label: '$|$simulation $-$ theory$|$'}, slope: [30, 1000]}
 
     best_estimator:
       title: Which estimator, and which ω
       caption: >-
-        How far the self-adaptive rule saturates above the bound. (a) In theory a higher order always comes
-        closer, and ω does not matter. (b) At finite N the estimate is noisy, and the best order rises
-        with the drift. (c) While it is still learning, even the theory prefers a low order, and a moderate ω.
-      alpha: 12
+        How far the self-adaptive rule's mean error lies above that of Expected Stability while both are
+        learning. (a, b) The best order of the estimator rises with the drift. (c, d) A small ω is best under
+        fast drift. Under slow drift the theory favours a large ω, whose noise spoils it at finite N.
+      alpha: 10
+      average_over: 9
+      stationary: false
       runs: 200
       experiment: {rule: {name: self_adaptive}}
       reference: {rule: {name: expected_stability}}
-      y: {quantity: relative_excess, scale: log, label: '$\epsilon_g / \epsilon_\mathrm{bound} - 1$'}
+      sweep: {drift: {from: 0.01, to: 3, points: 15, scale: log}}
+      simulate_at: [0.01, 0.04, 0.2, 0.5, 1.2, 3]
+      x: drift
+      y: {quantity: relative_excess, scale: log, range: [0.001, 0.2], label: relative excess error}
       panels:
-        estimators, theory:
-          sweep: {drift: {from: 0.01, to: 3, points: 12, scale: log}, estimator: [1, 3, 5, 7]}
-          x: drift
-          show: theory
-        estimators, simulation:
-          sweep: {drift: [0.01, 0.03, 0.1, 0.3, 1, 3], estimator: [1, 3, 5, 7, tan]}
-          x: drift
-          show: simulation
-        forgetting rate, theory:
-          experiment: {drift: 0.2}
-          sweep: {omega: [0.5, 2, 8]}
-          show: theory
-        forgetting rate, simulation:
-          sweep: {drift: [0.01, 0.03, 0.1, 0.3, 1, 3], omega: [0.5, 2, 8]}
-          x: drift
-          show: simulation
+        estimators, theory: {show: theory, sweep: {estimator: [1, 3, 5, 7]}}
+        estimators, simulation: {show: simulation, sweep: {estimator: [1, 3, 5, 7]}}
+        forgetting rates, theory: {show: theory, sweep: {omega: [0.5, 2, 8]}}
+        forgetting rates, simulation: {show: simulation, sweep: {omega: [0.5, 2, 8]}}
 
     crossed:
       title: A teacher that drifts and has a wedge

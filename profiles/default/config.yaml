@@ -6,4 +6,4 @@ rerun-incomplete: true
 # Jobs are many and short: keep Snakemake's cost for each one low.
 force-use-threads: true
 scheduler: greedy
-max-jobs-per-timespan: 1000/1s
+max-checksum-file-size: 0

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,6 @@ from online_perceptron.statistics import Tally, batches
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
-    from online_perceptron.simulation.ensemble import Ensemble
 
 THREADS = Allowed(least=1, most=4096, whole=True)
 
@@ -138,8 +137,7 @@ def _batches(
         _parsed("runs", runs, RUNS),
         _parsed("seed", seed, SEED),
     )
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads = _parsed("threads", cores if threads is None else threads, THREADS)
+    threads = _parsed("threads", available_cores() if threads is None else threads, THREADS)
     experiment.check_simulation(size, alpha.max())
     from tqdm.auto import tqdm
 
@@ -152,6 +150,10 @@ def _batches(
     ) as bar:
         for batch in batches(runs):
             yield ensemble.run(seed, batch, threads, bar.update)
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _checked(experiment: object) -> Experiment:

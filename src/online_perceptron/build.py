@@ -12,6 +12,7 @@ from online_perceptron.config import layers
 from online_perceptron.config.schema import Config
 from online_perceptron.digests import digest
 from online_perceptron.errors import InputError, nearest
+from online_perceptron.model.rules import BUILT_IN
 from online_perceptron.pipeline import store
 from online_perceptron.pipeline.aggregation import Table
 from online_perceptron.pipeline.code import origins
@@ -73,61 +74,75 @@ class Build:
 
     def product(self, name: str) -> Product:
         """A figure as GROUP/NAME, `claims` or `report`."""
-        if name == "claims":
-            record = origins(["claims", "report", "simulation", "theory"]) | {
-                "seed": self.config.claims_seed
-            }
-            seal = digest(record, [check.digest for check in self.checks])
-            contents = functools.partial(_claims_files, self.checks, self.results)
-            return Product(
-                [self.folder / "claims.csv"],
-                self.folder / "claims.json",
-                seal,
-                record,
-                self.results,
-                self.checks,
-                contents,
-            )
-        if name == "report":
-            words = [
-                (name, plan.digest, plan.config.title, plan.config.caption)
-                for name, plan in self.figures.items()
-            ]
-            seal = digest(
-                words, self.config.titles, self.comparison.digest, self.product("claims").digest
-            )
-            inputs = [
-                self.comparison,
-                *(plan.table for plan in self.figures.values()),
-                *self.checks,
-            ]
-            return Product(
-                [self.folder / "README.md"],
-                self.results / "report.json",
-                seal,
-                {},
-                self.results,
-                inputs,
-                self._report_files,
-            )
+        return {"claims": self._claims, "report": self._report}.get(
+            name, lambda: self._figure(name)
+        )()
+
+    def _figure(self, name: str) -> Product:
         plan = self.figures[name]
-        files = [self.folder / (name + suffix) for suffix in SUFFIXES]
-        contents = functools.partial(
-            figure_files, name, plan.panels, self.results / plan.table.path
-        )
+        table = self.results / plan.table.path
         return Product(
-            files,
-            self.folder / f"{name}.json",
-            plan.digest,
-            plan.provenance,
-            self.results,
-            [plan.table],
-            contents,
+            files=[self.folder / (name + suffix) for suffix in SUFFIXES],
+            receipt=self.folder / f"{name}.json",
+            digest=plan.digest,
+            provenance=plan.provenance,
+            witness=table,
+            inputs=functools.partial(list, [plan.table]),
+            contents=functools.partial(figure_files, name, plan.panels, table),
         )
+
+    def _claims(self) -> Product:
+        record = origins(["claims", "report", "simulation", "theory"], BUILT_IN) | {
+            "seed": self.config.claims_seed
+        }
+        return Product(
+            files=[self.folder / "claims.csv"],
+            receipt=self.folder / "claims.json",
+            digest=digest(record),
+            provenance=record,
+            witness=self.results / "claims",
+            inputs=lambda: self.checks,
+            contents=lambda: [verdicts.claims_csv(verdicts.checked(self.checks, self.results))],
+        )
+
+    def _report(self) -> Product:
+        words = [
+            (name, plan.digest, plan.config.title, plan.config.caption)
+            for name, plan in self.figures.items()
+        ]
+
+        def contents() -> list[bytes]:
+            tables = {
+                key: rows
+                for table in self._tables()
+                for key, rows in store.load(self.results / table.path).items()
+            }
+            return [
+                page.page(
+                    self.figures,
+                    self.config.titles,
+                    tables,
+                    verdicts.checked(self.checks, self.results),
+                )
+            ]
+
+        return Product(
+            files=[self.folder / "README.md"],
+            receipt=self.results / "report.json",
+            digest=digest(words, self.config.titles, self._claims().digest),
+            provenance={},
+            witness=self.results,
+            inputs=lambda: [*self._tables(), *self.checks],
+            contents=contents,
+        )
+
+    def _tables(self) -> Iterator[Table]:
+        yield from (plan.table for plan in self.figures.values())
+        yield self.comparison
 
     def tasks(self) -> Iterator[Task]:
         """Every task. The claims come last, since finding their digests takes longest."""
-        for table in (*(plan.table for plan in self.figures.values()), self.comparison):
+        for table in self._tables():
             yield table
             yield from table.inputs
         yield from self.checks
@@ -151,23 +166,6 @@ class Build:
         for path in unused:
             path.unlink()
         return f"Removed {len(unused)} unused file(s), {megabytes:.1f} MB."
-
-    def _report_files(self) -> list[bytes]:
-        tables: dict[str, Any] = {}
-        for table in (self.comparison, *(plan.table for plan in self.figures.values())):
-            tables |= store.load(self.results / table.path)
-        return [
-            page.page(
-                self.figures,
-                self.config.titles,
-                tables,
-                verdicts.checked(self.checks, self.results),
-            )
-        ]
-
-
-def _claims_files(checks: list[Check], results: Path) -> list[bytes]:
-    return [verdicts.claims_csv(verdicts.checked(checks, results))]
 
 
 def _with_hint(error: InputError, figure: str, defaults: Mapping[str, Any]) -> InputError:

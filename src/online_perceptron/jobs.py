@@ -1,11 +1,12 @@
 """What the Snakefile's rules call. All that leans on Snakemake's own objects is here."""
 
+import gc
 import math
 import re
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,10 @@ from online_perceptron.config import layers
 from online_perceptron.errors import PerceptronError
 from online_perceptron.pipeline import workers
 from online_perceptron.pipeline.aggregation import Table
-from online_perceptron.pipeline.execution import compute, write
 from online_perceptron.pipeline.code import snapshot
+from online_perceptron.pipeline.execution import compute, load_engines, load_plotting, write
 from online_perceptron.pipeline.tasks import Task
+from online_perceptron.plotting.labels import check_labels
 from online_perceptron.report.captions import Captions
 
 PAPER_GROUPS = ("drifting", "nonmonotonic")
@@ -34,15 +36,15 @@ class Jobs:
     """The plan of a build, in the terms that Snakemake's rules ask for."""
 
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        gc.freeze()  # or each collection walks all of Snakemake's imports, for a fifth of the time
         self.workflow, self.source = workflow, snapshot()
         self.is_module = workflow.modifier.parent_modifier is not None
         with self._stopping_on_bad_input():
             self.build = self._plan(config)
             self.products = {name: self.build.product(name) for name in self.build.figures}
             self.fresh = {name for name, product in self.products.items() if product.is_fresh()}
-            for name, plan in self.build.figures.items():
-                if workflow.is_main_process and name not in self.fresh:
-                    plan.check_labels()
+            if workflow.is_main_process:
+                self._get_ready()
         self.captions = Captions(self.build)
         self._tasks: dict[str, Task] = {}
         self._unseen = self.build.tasks()
@@ -59,6 +61,26 @@ class Jobs:
         settings = self.workflow.config_settings
         overlays = [*map(layers.read, settings.configfiles), settings.config or {}]
         return Build(layers.read(own if own.exists() else shipped), overlays)
+
+    def _get_ready(self) -> None:
+        """Check the labels that have not been drawn before, while workers load their libraries."""
+        stale = {name: product for name, product in self.products.items() if name not in self.fresh}
+        if (
+            stale
+            and (self.workflow.resource_settings.cores or 1) > 1
+            and not self.workflow.output_settings.dryrun
+        ):
+            if not all(product.witness.exists() for product in stale.values()):
+                workers.prepare("compute", load_engines)
+            workers.prepare("plot", load_plotting)
+        for name, product in stale.items():
+            drawn = product.last_receipt().get("mathematics", ())
+            if new := {
+                label: path
+                for label, path in self.build.figures[name].mathematics.items()
+                if label not in drawn
+            }:
+                workers.run("plot", check_labels, new)
 
     # Targets and inputs. Every input is ancient: digests decide what is stale, and never dates.
 
@@ -78,19 +100,43 @@ class Jobs:
         product = self.products[name]
         if name not in self.fresh:
             self.workflow.dag.forcefiles.update(map(str, product.files))
-        return [ancient(f"results/{task.path}") for task in product.inputs]
+        elif self._is_plain_build:
+            return []
+        return self._paths(product.inputs())
+
+    def _paths(self, tasks: Iterable[Task]) -> list[str]:
+        """A plain build leaves out the results that exist, sparing Snakemake hundreds of jobs."""
+        paths = [task.path for task in tasks]
+        done = (
+            {path for path in paths if (self.build.results / path).exists()}
+            if self._is_plain_build
+            else ()
+        )
+        return [ancient(f"results/{path}") for path in paths if path not in done]
+
+    @property
+    def _is_plain_build(self) -> bool:
+        """False when jobs are forced, listed, drawn or reported, or when changed inputs count."""
+        settings, running = self.workflow.dag_settings, self.workflow.execution_settings is not None
+        triggers = {trigger.name for trigger in self.workflow.rerun_triggers}
+        return (
+            running
+            and triggers == {"MTIME"}
+            and not (settings.forceall or settings.forcerun or settings.forcetargets)
+        )
 
     def results_for(self, wildcards: Any) -> list[str]:
         table = self.task(wildcards)
         assert isinstance(table, Table)
-        return [ancient(f"results/{task.path}") for task in table.inputs]
+        return self._paths(table.inputs)
 
     def task(self, wildcards: Any) -> Task:
         with self._lock:
             while wildcards.digest not in self._tasks:
                 if (task := next(self._unseen, None)) is None:
                     raise WorkflowError(
-                        f"No result is named {wildcards.digest}. If this job was queued, the config or the code has changed since: run again."
+                        f"No result is named {wildcards.digest}. If this job was queued, the "
+                        "config or the code has changed since: run again."
                     )
                 self._tasks[task.digest] = task
         return self._tasks[wildcards.digest]
@@ -131,12 +177,12 @@ class Jobs:
     def compute(self, wildcards: Any, threads: int, log: Any) -> None:
         task = self.task(wildcards)
         with self._logged(log, str(task)):
-            workers.run(compute, task, threads, self.build.results, self.source)
+            workers.run("compute", compute, task, threads, self.build.results, self.source)
 
     def write(self, name: str, log: Any) -> None:
         with self._logged(log, name):
             if name in self.build.figures:
-                workers.run(write, self.products[name], self.source)
+                workers.run("plot", write, self.products[name], self.source)
             else:
                 self.products[name].write()
 
@@ -144,16 +190,21 @@ class Jobs:
         with self._logged(log, "prune"):
             logger.info(self.build.prune())
 
-    def keep_in_process(self) -> None:
-        """Have our jobs run in threads where the default profile does not reach.
-
-        For each `run:` job Snakemake would otherwise start itself anew, at thirty times the cost
-        of a typical task. It does not do so for a rule that has a shell command.
-        """
+    def cut_overhead(self) -> None:
+        """Call this after the rules. It does what no profile can, and changes no result."""
         if self.is_module or self.workflow.remote_exec:
+            # Out of the default profile's reach, Snakemake starts itself anew for each `run:` job,
+            # at thirty times the cost of a typical task. It does not if the rule has a command.
             for rule in self.workflow.rules:
                 if rule.is_run and rule.module_globals.get("jobs") is self:
                     rule.shellcmd = ": computed by a worker"
+        else:
+            self.workflow.onstart(self._lift_rate_limit)
+
+    def _lift_rate_limit(self, log: object) -> None:
+        """Its timer would hold up the end of every local build for a second."""
+        if self.workflow.local_exec:
+            self.workflow.scheduler.job_rate_limiter = None
 
     @contextmanager
     def _logged(self, log: Any, what: str) -> Iterator[None]:

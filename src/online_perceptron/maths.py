@@ -6,6 +6,7 @@ These have no branches left once compiled, and are accurate to about 1e-12.
 
 import math
 import struct
+from typing import Any
 
 LN2 = math.log(2)
 LN2_HIGH = math.floor(LN2 * 2**32) / 2**32
@@ -28,7 +29,7 @@ ERFCX_SERIES = (
 )  # fmt: skip
 
 
-def polynomial(x: float, coefficients: tuple[float, ...]) -> float:
+def polynomial(x: Any, coefficients: tuple[float, ...]) -> Any:
     """The sum of coefficients[k] x^k."""
     total = 0.0
     for coefficient in reversed(coefficients):

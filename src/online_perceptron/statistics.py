@@ -6,7 +6,7 @@ import numpy as np
 
 from online_perceptron.model.teacher import Floats
 
-BATCH = 500
+BATCH = 1000
 
 
 def batches(runs: int) -> Iterator[range]:

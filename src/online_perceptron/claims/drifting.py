@@ -1,6 +1,7 @@
 """O. Kinouchi and N. Caticha, Lower bounds on generalization errors for drifting rules."""
 
 from math import atan, exp, pi, sqrt
+from typing import Any
 
 import numpy as np
 
@@ -8,14 +9,26 @@ from online_perceptron.claims import probes
 from online_perceptron.claims.claim import Claim, H, Symbols
 from online_perceptron.claims.claim import Statement as Is
 from online_perceptron.claims.probes import (
-    averaged, best, changed, curve, decay_rate, drift_exponent, exponent, growth, lead, limit,
-    mean, prefactor, start, value, velocity, versus,
+    averaged,
+    changed,
+    decay_rate,
+    drift_exponent,
+    exponent,
+    growth,
+    lead,
+    limit,
+    mean,
+    prefactor,
+    start,
+    value,
+    velocity,
+    versus,
 )  # fmt: skip
 from online_perceptron.model.declaration import Definition
 from online_perceptron.model.experiment import Experiment
 
 BINARY = {"inputs": "binary"}
-BOUND = {"rule": "expected_stability"}
+BOUND: dict[str, Any] = {"rule": "expected_stability"}
 QUERIES = BOUND | {"queries": True}
 OPTIMAL_HEBB = {"rule": {"name": "hebb", "decay": "optimal"}}
 ADAPTIVE = {"rule": "self_adaptive"} | BINARY
@@ -65,7 +78,8 @@ def cautious(overlap: float, spread: float, drift: float) -> float:
 
 # fmt: off
 CLAIMS = [
-    Claim("Sec. 1", "Without drift the best on-line error is twice the Bayes error 0.442/α; the limit of αe is",
+    Claim("Sec. 1",
+          "Without drift the best on-line error is twice the Bayes error 0.442/α; the limit of αe is",
           BOUND, prefactor(1), Is("2 × 0.442", 0.884), 2e-3),
     Claim("(6)", "One step of drift leaves the teacher, at N = 10, this overlap with its former self",
           {"rule": {"name": "hebb", "rate": 1e-12}, "drift": 0.5, "start": start(1)} | BINARY,
@@ -73,7 +87,8 @@ CLAIMS = [
     Claim("(8)", "The share of mistakes at overlap ρ is",
           {"rule": "perceptron", "start": start(0.6)}, lambda e: probes.mistakes(e)[0],
           Is("arccos(ρ)/π", lambda p: np.arccos(p.R) / pi), 1e-5),
-    Claim("(13)", "Synaptic noise only adds to T: moving half of T = 0.2 into it changes the error at N = 599 by",
+    Claim("(13)",
+          "Synaptic noise only adds to T: moving half of T = 0.2 into it changes the error at N = 599 by",
           BOUND | {"drift": 0.2}, lead(averaged([3, 4, 5], 599), {"drift": 0.1, "synaptic_noise": 0.1}),
           Is("0", 0), 3e-3),
     Claim("(14)", "For Adaline with κ = 1, simulated at N = 10⁴, dρ/dα is",
@@ -82,17 +97,19 @@ CLAIMS = [
     Claim("(15)", "Under a drifting teacher, the saturated benchmark's ln J grows at the rate",
           BOUND | {"drift": 0.2} | BINARY, mean(growth("log_length", 5, 15, 149)),
           Is("⟨WΔ + W²/2⟩ + T = 2T", lambda p: 2 * p.T), 0.1, Is("⟨WΔ + W²/2⟩ = T", lambda p: p.T),
-          finding="A teacher's drift cannot lengthen the student. The T in the length equation, and in the decay "
-                  "that holds the length fixed, is the synaptic noise alone."),
+          finding="A teacher's drift cannot lengthen the student. The T in the length "
+                  "equation, and in the decay that holds the length fixed, is the synaptic noise alone."),
     Claim("(15)", "Under synaptic noise T̃ alone, the saturated benchmark's ln J grows at the rate",
           BOUND | {"synaptic_noise": 0.2}, mean(growth("log_length", 5, 15, 149)), Is("2T̃", 0.4), 0.1),
     Claim("after (15)", "If W is free of the length, weight decay changes the error at α = 10 by",
-          {"rule": {"name": "perceptron", "rate": "annealed", "k": 5, "decay": 0.5}, "start": start(0.3, 1, 1)},
+          {"rule": {"name": "perceptron", "rate": "annealed", "k": 5, "decay": 0.5},
+           "start": start(0.3, 1, 1)},
           lead(averaged(10, 149), {"decay": 0}), Is("0", 0), 2e-3),
     Claim("(16)", "Expected Stability gains overlap fastest; its lead over ten other rules is",
           BOUND | HALF, lead_in_gain, Is("positive", 0, ">"), 1e-5),
     Claim("(17)", "Raising the drift from 0 to T changes dρ/dα by",
-          BOUND | HALF | {"drift": 0.2}, versus(velocity("overlap"), drift=0), Is("−ρT", lambda p: -p.R * p.T), 1e-5),
+          BOUND | HALF | {"drift": 0.2}, versus(velocity("overlap"), drift=0),
+          Is("−ρT", lambda p: -p.R * p.T), 1e-5),
     Claim("(19)-(21)", "The weight of a mistake with Δ = −0.3, at λ = 1/2, is",
           BOUND, weight_of_a_mistake,
           Is("λ exp(−Δ²/2λ²) / (√(2π) H(−Δ/λ))", 0.5 * exp(-0.18) / (sqrt(2 * pi) * H(0.6))), 1e-9),
@@ -115,7 +132,8 @@ CLAIMS = [
     Claim("(27)", "With queries the gain I is",
           QUERIES | HALF, information, Is("λ²/π", lambda p: (p.s / p.R) ** 2 / pi), 1e-5),
     Claim("(28)", "With queries the saturation error is",
-          QUERIES | {"drift": 0.5}, limit(), Is("arctan √(πT) / π", lambda p: atan(sqrt(pi * p.T)) / pi), 1e-8),
+          QUERIES | {"drift": 0.5}, limit(),
+          Is("arctan √(πT) / π", lambda p: atan(sqrt(pi * p.T)) / pi), 1e-8),
     Claim("after (28)", "With queries z is",
           QUERIES, drift_exponent, Is("1/2", 1 / 2), 2e-3),
     Claim("(29)-(31)", "For the bound, 1/x − 1/z is",
@@ -124,8 +142,10 @@ CLAIMS = [
           OPTIMAL_HEBB, exponent_relation, Is("−2", -2), 5e-3),
     Claim("(32), (33)", "The power of α in 1 − ρ, over that in the error, is",
           BOUND, lambda e: exponent("overlap", 1e4)(e) / exponent("error", 1e4)(e), Is("2", 2), 1e-3),
-    Claim("after (33)", "With queries the error falls exponentially: its rate near α = 45, over that near 25, is",
-          QUERIES, lambda e: decay_rate("error", 40, 50)(e) / decay_rate("error", 20, 30)(e), Is("1", 1), 1e-4),
+    Claim("after (33)",
+          "With queries the error falls exponentially: its rate near α = 45, over that near 25, is",
+          QUERIES, lambda e: decay_rate("error", 40, 50)(e) / decay_rate("error", 20, 30)(e),
+          Is("1", 1), 1e-4),
     Claim("(34)", "For a rule whose c₁ vanishes at T = 0, with I ∝ Tλ + λ³, 1/x − 1/z is",
           {"rule": Definition(cautious, scale_free=True), "queries": True} | HALF, exponent_relation,
           Is("above −2", -2, ">"), 0.01, Is("−2 or above", -2, "≥")),
@@ -133,7 +153,8 @@ CLAIMS = [
           OPTIMAL_HEBB | {"drift": 0.5}, versus(limit(), **BOUND), Is("a positive amount", 0, ">"), 1e-6),
     Claim("Sec. 3, Fig. 2", "With queries the two saturation errors, though not the ways there, differ by",
           OPTIMAL_HEBB | {"drift": 0.5, "queries": True}, versus(limit(), **BOUND), Is("0", 0), 1e-8),
-    Claim("Sec. 3, Fig. 1", "Optimal Hebb is slower from J = 1 than from tabula rasa: at α = 1 its error is higher by",
+    Claim("Sec. 3, Fig. 1",
+          "Optimal Hebb is slower from J = 1 than from tabula rasa: at α = 1 its error is higher by",
           OPTIMAL_HEBB | {"drift": 0.5} | BINARY, lead(averaged(1, 149), {"start": start(0)}),
           Is("a positive amount", 0, ">"), 0),
     Claim("Sec. 3, Fig. 2", "The benchmark at N = 149 reaches the bound: their saturation errors differ by",
@@ -143,7 +164,9 @@ CLAIMS = [
           Is("0", 0), 1e-8),
     Claim("(36)", "In saturation at N = 149 the estimate ê exceeds the N = ∞ error by",
           ADAPTIVE | {"drift": 0.2}, mean(averaged([6, 8, 10], 149, "memory"), limit()), Is("0", 0), 0.01),
-    Claim("before (37)", "The tangent is a poor estimator: at N = 149 the seventh order's error over α 1 to 10 lies above it by",
+    Claim("before (37)",
+          "The tangent is a poor estimator: at N = 149 the seventh order's error over α 1 to "
+          "10 lies above it by",
           ADAPTIVE | {"rule": {"name": "self_adaptive", "estimator": "tan"}, "drift": 0.2},
           lead(EARLY_ERROR, {"estimator": 7}), Is("a negative amount", 0, "<"), 0),
     Claim("(37), Fig. 3", "The third order is the best estimator at T = 0.2: the next best lies above it by",
@@ -158,21 +181,28 @@ CLAIMS = [
           ADAPTIVE | {"drift": 2}, lead(EARLY_ERROR, {"estimator": 5}),
           Is("a positive amount", 0, ">"), 0, Is("a negative amount", 0, "<")),
     Claim("Sec. 4, Fig. 4", "At N = 99, the best of ω = 0.2, 20 and N has a higher mean error than ω = 2, by",
-          ADAPTIVE | WINDOW, lead(averaged(range(1, 26), 99), *({"omega": omega} for omega in (0.2, 20, "size"))),
+          ADAPTIVE | WINDOW,
+          lead(averaged(range(1, 26), 99), *({"omega": omega} for omega in (0.2, 20, "size"))),
           Is("a positive amount", 0, ">"), 0),
     Claim("Sec. 4, Fig. 4", "At N = 99, halving or doubling ω = 2 raises the mean error by at least",
           ADAPTIVE | WINDOW, lead(averaged(range(1, 26), 99), {"omega": 1}, {"omega": 4}),
           Is("a positive amount", 0, ">"), 0),
-    *(Claim("Sec. 4, Fig. 5", "The self-adaptive rule at N = 149 comes close to the bound: at α = 20 it lies above by",
-            ADAPTIVE | {"drift": drift}, mean(averaged(20, 149), lambda e: value("error", 20)(changed(e, **BOUND))),
+    *(Claim("Sec. 4, Fig. 5",
+          "The self-adaptive rule at N = 149 comes close to the bound: at α = 20 it lies above by",
+            ADAPTIVE | {"drift": drift}, mean(averaged(20, 149),
+          lambda e: value("error", 20)(changed(e, **BOUND))),
             Is("little, read as under 0.01", 0.01, "<"), 0)
       for drift in (0, 0.05, 0.2, 0.5)),
-    Claim("Sec. 4, Fig. 6", "Once the drift has stopped, the better Hebb rule's error at α = 25 exceeds the self-adaptive by",
-          ADAPTIVE | WINDOW, lead(averaged(25, 99), {"rule": "hebb"}, OPTIMAL_HEBB), Is("a positive amount", 0, ">"), 0),
-    Claim("Sec. 4, Fig. 7", "In the Wisconsin test Hebb's rule learns the first teacher: its ability at α = 10 is",
+    Claim("Sec. 4, Fig. 6",
+          "Once the drift has stopped, the better Hebb rule's error at α = 25 exceeds the self-adaptive by",
+          ADAPTIVE | WINDOW, lead(averaged(25, 99), {"rule": "hebb"}, OPTIMAL_HEBB),
+          Is("a positive amount", 0, ">"), 0),
+    Claim("Sec. 4, Fig. 7",
+          "In the Wisconsin test Hebb's rule learns the first teacher: its ability at α = 10 is",
           {"rule": "hebb"} | WISCONSIN | BINARY, mean(averaged(10, 99, "ability")),
           Is("high, read as over 0.85", 0.85, ">"), 0),
-    Claim("Sec. 4, Fig. 7", "After the switches, Hebb's error at α = 15, 20 and 25 exceeds the self-adaptive rule's by",
+    Claim("Sec. 4, Fig. 7",
+          "After the switches, Hebb's error at α = 15, 20 and 25 exceeds the self-adaptive rule's by",
           ADAPTIVE | WISCONSIN, lead(averaged([15, 20, 25], 99), {"rule": "hebb"}),
           Is("much, read as over 0.1", 0.1, ">"), 0),
 ]

@@ -8,17 +8,49 @@ from typing import Any
 
 import numpy as np
 
-from online_perceptron.claims.claim import Claim, H, Symbols
+from online_perceptron.claims.claim import Claim, H
 from online_perceptron.claims.claim import Statement as Is
+from online_perceptron.claims.nonmonotonic_formulas import (
+    ROOT,
+    E,
+    F,
+    G,
+    R_star,
+    best_decay,
+    disorder,
+    hebb_length,
+    hebb_overlap,
+    hebb_tail,
+    length_on_5_7,
+    noisy_E,
+    perceptron_length,
+    perceptron_overlap,
+    phi,
+    t_minus,
+)  # fmt: skip
 from online_perceptron.claims.probes import (
-    best, changed, curve, decay_rate, exponent, fastest_rate, gap, least, limit, log_slope, lowest,
-    mistakes, prefactor, start, threshold, value, velocity, versus, zero,
+    best,
+    curve,
+    decay_rate,
+    exponent,
+    fastest_rate,
+    least,
+    limit,
+    log_slope,
+    lowest,
+    mistakes,
+    prefactor,
+    start,
+    threshold,
+    value,
+    velocity,
+    versus,
+    zero,
 )  # fmt: skip
 from online_perceptron.model.declaration import Definition
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import generalization_error
 
-ROOT = sqrt(2 * pi)
 A_C1 = sqrt(2 * log(2))
 USUAL, MIDWAY, BACKWARDS = start(0.01, 0.1), start(0.6, 1.5), start(-0.01, 0.1)
 
@@ -50,91 +82,6 @@ def hebb(*keys: Any, **more: Any) -> dict[str, Any]:
 
 def annealed(wedge: float, k: float) -> dict[str, Any]:
     return perceptron(wedge, start(0.01, 0.1, 1), rate="annealed", k=k)
-
-
-# The paper's formulas. They stand on the printed side of a claim, never on the measured one.
-
-
-def E(p: Symbols, R: float | None = None) -> float:
-    """(2.6)."""
-    from scipy.integrate import quad
-
-    R = p.R if R is None else R
-
-    def part(sign: int, low: float, high: float) -> float:
-        return quad(
-            lambda v: exp(-v * v / 2) / ROOT * H(sign * R * v / sqrt(1 - R * R)), low, high
-        )[0]
-
-    return 2 * (part(-1, p.a, np.inf) + part(1, 0, p.a))
-
-
-def noisy_E(p: Symbols) -> float:
-    """(4.1) and (4.3)."""
-    return p.noise + (1 - 2 * p.noise) * E(p)
-
-
-def F(p: Symbols) -> float:
-    """(3.4) and (4.1)."""
-    return (1 - p.R * p.A * (1 - 2 * p.noise)) / ROOT
-
-
-def G(p: Symbols) -> float:
-    """(3.5) and (4.1)."""
-    return (p.R - p.A * (1 - 2 * p.noise)) / ROOT
-
-
-def perceptron_length(p: Symbols) -> float:
-    return float((p.g**2 * noisy_E(p) / 2 - p.g * F(p) * p.l) / p.l)
-
-
-def perceptron_overlap(p: Symbols) -> float:
-    return float((-p.R * noisy_E(p) * p.g**2 / 2 + p.g * (F(p) * p.R - G(p)) * p.l) / p.l**2)
-
-
-def hebb_length(p: Symbols) -> float:
-    return (1 / 2 + p.R * p.b * (1 - 2 * p.noise) * p.l) / p.l
-
-
-def hebb_overlap(p: Symbols) -> float:
-    return (-p.R / 2 + p.b * (1 - 2 * p.noise) * p.s**2 * p.l) / p.l**2
-
-
-def hebb_tail(p: Symbols) -> float:
-    return 1 / (ROOT * p.A * (1 - 2 * p.noise))
-
-
-def R_star(p: Symbols) -> float:
-    return -sqrt(1 - p.a**2 / (2 * log(2)))
-
-
-def phi(p: Symbols, halved: bool = True) -> float:
-    return sqrt(2 / pi) * p.s * (1 - 2 * exp(-(p.a**2) / p.s**2 / (2 if halved else 1)))
-
-
-def t_minus(p: Symbols) -> float:
-    slow, fast = 8 * p.noise**1.5, 2 * p.noise**0.5
-    return (-slow - fast - sqrt((fast - slow) ** 2 - 8 * p.D - 4 * p.D**2 / p.noise)) / 2
-
-
-def disorder(p: Symbols) -> float:
-    """d, through which the wedge and the noise act together."""
-    return p.noise + p.D - 2 * p.noise * p.D
-
-
-def best_decay(p: Symbols) -> float:
-    """(8.3)."""
-    return 4 * p.a**2 * p.A**2 / (pi * (2 * log(2) - p.a**2))
-
-
-def length_on_5_7(p: Symbols, R: float) -> float:
-    def shape(R: float) -> float:
-        return float((1 + R) ** (-(1 + p.A) / p.A) * (1 - R) ** ((1 - p.A) / p.A) * R)
-
-    return p.l * shape(R) / shape(p.R)
-
-
-# Measurements that only this paper needs.
 
 
 def dip(wedge: float) -> Any:
@@ -205,13 +152,16 @@ CLAIMS = [
     Claim("Sec. 3.1.1, Fig. 4", "On a learnable rule the overlap tends, even from a bad start, to",
           perceptron(start=start(-0.9, 3)), limit("overlap"), Is("1", 1), 1e-8),
     Claim("Sec. 3.1.1, Fig. 4", "A long student first shrinks: its least length is",
-          perceptron(start=start(0.01, 3)), lowest("length", 500), Is("below the first", lambda p: p.l, "<"), 0.01),
+          perceptron(start=start(0.01, 3)), lowest("length", 500),
+          Is("below the first", lambda p: p.l, "<"), 0.01),
     Claim("Sec. 3.1.1, Fig. 4", "A short, well-aligned student first loses overlap: its least is",
-          perceptron(start=start(0.9, 0.2)), lowest("overlap", 500), Is("below the first", lambda p: p.R, "<"), 0.01),
+          perceptron(start=start(0.9, 0.2)), lowest("overlap", 500),
+          Is("below the first", lambda p: p.R, "<"), 0.01),
     Claim("Sec. 3.1.2", "On a learnable rule the perceptron's error falls with this power of α",
           perceptron(), exponent(), Is("−1/3", -1 / 3), 1e-3),
     Claim("Sec. 3.1.2", "The prefactor k of that law is",
-          perceptron(), prefactor(1 / 3), Is("√2 (3√2)^(−1/3)/π", sqrt(2) * (3 * sqrt(2)) ** (-1 / 3) / pi), 1e-3),
+          perceptron(), prefactor(1 / 3),
+          Is("√2 (3√2)^(−1/3)/π", sqrt(2) * (3 * sqrt(2)) ** (-1 / 3) / pi), 1e-3),
     Claim("Sec. 3.1.2, Fig. 5", "With a wedge the perceptron halts, even from R = 1, at the overlap",
           perceptron(2, start(1, 3)), limit("overlap"), Is("1 − 2D", lambda p: p.A), 1e-8),
     Claim("Sec. 3.1.2, Fig. 2", "At a_c1 the perceptron ends up guessing, with the error",
@@ -225,21 +175,25 @@ CLAIMS = [
           perceptron(4), limit(), Is("Γ(1/4) D^(3/4)/π", lambda p: gamma(1 / 4) * p.D**0.75 / pi), 0.02,
           Is("2√D/π", lambda p: 2 * sqrt(p.D) / pi)),
     Claim("after (3.6)", "That error is neared exponentially, at about the rate",
-          perceptron(4), decay_rate("error", 1.5e5, 2e5), Is("2D^(2/3)/π", lambda p: 2 * p.D ** (2 / 3) / pi), 0.03,
+          perceptron(4), decay_rate("error", 1.5e5, 2e5),
+          Is("2D^(2/3)/π", lambda p: 2 * p.D ** (2 / 3) / pi), 0.03,
           Is("8D^(3/2)", lambda p: 8 * p.D**1.5)),
     Claim("(3.8)", "For Hebb's rule dl/dα is",
           hebb(2, MIDWAY), velocity("length"), Is("(1/2 + bRl)/l", hebb_length), 1e-5),
     Claim("(3.9)", "For Hebb's rule dR/dα is",
           hebb(2, MIDWAY), velocity("overlap"), Is("(−R/2 + bs²l)/l²", hebb_overlap), 1e-5),
     Claim("(3.10)", "At R = 0 that is",
-          hebb(2, start(0, 2)), velocity("overlap"), Is("2A/√(2πl)", lambda p: 2 * p.A / sqrt(2 * pi * p.l)), 1e-5,
+          hebb(2, start(0, 2)), velocity("overlap"),
+          Is("2A/√(2πl)", lambda p: 2 * p.A / sqrt(2 * pi * p.l)), 1e-5,
           Is("2A/(√(2π) l)", lambda p: 2 * p.A / (ROOT * p.l)), scan=True),
     Claim("after (3.10)", "Hebb's rule turns from R → −1 to R → 1 at the width",
           hebb(), threshold("wedge", value("overlap", 1e4), 0.5, 2), Is("√(2 ln 2)", A_C1), 1e-4),
     Claim("Sec. 3.2.1, Fig. 7", "Below a_c2 Hebb's rule over-trains: after its minimum the error rises by",
-          hebb(0.5), over_training, Is("1 − 2H(a) − E(R*)", lambda p: 1 - 2 * H(p.a) - E(p, R_star(p))), 1e-5),
+          hebb(0.5), over_training,
+          Is("1 − 2H(a) − E(R*)", lambda p: 1 - 2 * H(p.a) - E(p, R_star(p))), 1e-5),
     Claim("Sec. 3.2.1", "Between a_c2 and a_c1 the error rises from 0.5 all the way; its least value is",
-          hebb(1), lowest("error", 1e3), Is("0.5 or more", 0.5, "≥"), 1e-4, Is("E(R*)", lambda p: E(p, R_star(p)))),
+          hebb(1), lowest("error", 1e3), Is("0.5 or more", 0.5, "≥"), 1e-4,
+          Is("E(R*)", lambda p: E(p, R_star(p)))),
     Claim("(3.11)", "On a learnable rule Hebb's error is C/√α, with C",
           hebb(), prefactor(1 / 2), Is("1/√(2π)", 1 / ROOT), 1e-4),
     Claim("(3.12)", "Above a_c1 Hebb's error tends to",
@@ -253,29 +207,36 @@ CLAIMS = [
           Is("1/(√(2π) A)", hebb_tail)),
 
     Claim("(4.1)", "With label noise the perceptron's dR/dα is",
-          perceptron(2, MIDWAY, noise=0.1), velocity("overlap"), Is("(3.3) with Ẽ, F̃ and G̃", perceptron_overlap), 1e-5),
+          perceptron(2, MIDWAY, noise=0.1), velocity("overlap"),
+          Is("(3.3) with Ẽ, F̃ and G̃", perceptron_overlap), 1e-5),
     Claim("Sec. 4.1", "On a noisy learnable rule the perceptron halts at the overlap",
           perceptron(noise=0.01), limit("overlap"), Is("1 − 2λ", lambda p: 1 - 2 * p.noise), 1e-8),
     Claim("Sec. 4.1", "For little noise it halts at about the length",
-          perceptron(noise=1e-5), limit("length"), Is("1/(2√(2πλ))", lambda p: 1 / (2 * sqrt(2 * pi * p.noise))), 0.01),
+          perceptron(noise=1e-5), limit("length"),
+          Is("1/(2√(2πλ))", lambda p: 1 / (2 * sqrt(2 * pi * p.noise))), 0.01),
     Claim("(4.2)", "It nears that point at about the rate",
-          perceptron(noise=1e-4), decay_rate("overlap", 8e5, 1e6), Is("8λ^(3/2)", lambda p: 8 * p.noise**1.5), 0.05),
+          perceptron(noise=1e-4), decay_rate("overlap", 8e5, 1e6),
+          Is("8λ^(3/2)", lambda p: 8 * p.noise**1.5), 0.05),
     Claim("after (4.2)", "Its last error is about",
           perceptron(noise=1e-4), limit(), Is("2√λ/π", lambda p: 2 * sqrt(p.noise) / pi), 1e-3),
     Claim("(4.3)", "The share of mistakes against noisy labels is",
           perceptron(2, MIDWAY, noise=0.1), lambda e: mistakes(e)[0], Is("λ + (1 − 2λ)ε", noisy_E), 1e-5),
     Claim("Sec. 4.1", "With a wedge and noise the perceptron halts at the overlap",
-          perceptron(3, noise=0.01), limit("overlap"), Is("A(1 − 2λ)", lambda p: p.A * (1 - 2 * p.noise)), 1e-8),
+          perceptron(3, noise=0.01), limit("overlap"),
+          Is("A(1 − 2λ)", lambda p: p.A * (1 - 2 * p.noise)), 1e-8),
     Claim("Sec. 4.1", "For a wide wedge and little noise its last error is about",
-          perceptron(3, noise=0.01), limit(), Is("2√λ/π + 2H(a)", lambda p: 2 * sqrt(p.noise) / pi + 2 * H(p.a)), 0.02,
+          perceptron(3, noise=0.01), limit(),
+          Is("2√λ/π + 2H(a)", lambda p: 2 * sqrt(p.noise) / pi + 2 * H(p.a)), 0.02,
           Is("2√d/π + 2H(a), with d = λ + D − 2λD", lambda p: 2 * sqrt(disorder(p)) / pi + 2 * H(p.a))),
     Claim("(4.4)", "It nears that error at about the rate",
-          perceptron(5, noise=1e-4), decay_rate("error", 8e5, 1e6), Is("t₋, which is negative", t_minus), 0.05,
+          perceptron(5, noise=1e-4), decay_rate("error", 8e5, 1e6),
+          Is("t₋, which is negative", t_minus), 0.05,
           Is("8d^(3/2), with d = λ + D − 2λD", lambda p: 8 * disorder(p) ** 1.5)),
     Claim("(4.5)", "With label noise Hebb's dl/dα is",
           hebb(2, MIDWAY, noise=0.2), velocity("length"), Is("(1/2 + b(1 − 2λ)Rl)/l", hebb_length), 1e-5),
     Claim("(4.6)", "With label noise Hebb's dR/dα is",
-          hebb(2, MIDWAY, noise=0.2), velocity("overlap"), Is("(−R/2 + b(1 − 2λ)s²l)/l²", hebb_overlap), 1e-5),
+          hebb(2, MIDWAY, noise=0.2), velocity("overlap"),
+          Is("(−R/2 + b(1 − 2λ)s²l)/l²", hebb_overlap), 1e-5),
     Claim("Sec. 4.2, Fig. 8", "A little noise leaves the over-training: the error rises again by",
           hebb(0.5, noise=0.01), over_training, Is("a positive amount", 0, ">"), 1e-3),
     Claim("Sec. 4.2, Fig. 8", "With more noise the error has no minimum: it rises again by",
@@ -289,26 +250,33 @@ CLAIMS = [
           hebb(2, noise=0.2), prefactor(1 / 2), Is("1/(√(2π) A (1 − 2λ))", hebb_tail), 1e-4),
 
     Claim("(5.3)", "At the rate g the perceptron's dl/dα is",
-          perceptron(2, MIDWAY, rate=0.4), velocity("length"), Is("(g²E/2 − gFl)/l", perceptron_length), 1e-5),
+          perceptron(2, MIDWAY, rate=0.4), velocity("length"),
+          Is("(g²E/2 − gFl)/l", perceptron_length), 1e-5),
     Claim("(5.4)", "At the rate g its dR/dα is",
-          perceptron(2, MIDWAY, rate=0.4), velocity("overlap"), Is("(−g²RE/2 + g(FR − G)l)/l²", perceptron_overlap), 1e-5),
+          perceptron(2, MIDWAY, rate=0.4), velocity("overlap"),
+          Is("(−g²RE/2 + g(FR − G)l)/l²", perceptron_overlap), 1e-5),
     Claim("(5.5)", "The rate that raises R fastest is",
           perceptron(2, MIDWAY), fastest_rate,
           Is("(FR − G)l/(RE)", lambda p: (F(p) * p.R - G(p)) * p.l / (p.R * E(p))), 1e-4),
     Claim("(5.6)", "At that rate dR/dl is",
           perceptron(2, MIDWAY, rate="optimal"), lambda e: velocity("overlap")(e) / velocity("length")(e),
-          Is("−(FR − G)R/((FR + G)l)", lambda p: -(F(p) * p.R - G(p)) * p.R / ((F(p) * p.R + G(p)) * p.l)), 1e-4),
+          Is("−(FR − G)R/((FR + G)l)",
+             lambda p: -(F(p) * p.R - G(p)) * p.R / ((F(p) * p.R + G(p)) * p.l)), 1e-4),
     Claim("(5.7)", "Where the overlap reaches 0.9 the length is",
           perceptron(2, rate="optimal"), length_at_overlap,
           Is("(1 + R)^(−(1 + A)/A) (1 − R)^((1 − A)/A) R/c", lambda p: length_on_5_7(p, 0.9)), 1e-6),
     Claim("Sec. 5.1.1", "From any start the optimal rate leads to the overlap",
-          perceptron(2, BACKWARDS, rate="optimal"), limit("overlap"), Is("1", 1), 1e-7, Is("the sign of the first overlap", -1)),
+          perceptron(2, BACKWARDS, rate="optimal"), limit("overlap"), Is("1", 1), 1e-7,
+          Is("the sign of the first overlap", -1)),
     Claim("Sec. 5.1.1, Fig. 11", "For a = 2 the optimal rate helps: at α = 100 it changes the error by",
-          perceptron(2, rate="optimal"), versus(value("error", 100), rate=1), Is("a negative amount", 0, "<"), 0.01),
+          perceptron(2, rate="optimal"), versus(value("error", 100), rate=1),
+          Is("a negative amount", 0, "<"), 0.01),
     Claim("Sec. 5.1.1, Fig. 12", "For a = 0.5 it harms: at α = 100 it changes the error by",
-          perceptron(0.5, rate="optimal"), versus(value("error", 100), rate=1), Is("a positive amount", 0, ">"), 0.01),
+          perceptron(0.5, rate="optimal"), versus(value("error", 100), rate=1),
+          Is("a positive amount", 0, ">"), 0.01),
     Claim("Fig. 12", "From a negative overlap the error tends to 1 − 2H(a), which is",
-          perceptron(0.5, BACKWARDS, rate="optimal"), limit(), Is("above 0.5", 0.5, ">"), 1e-6, Is("below 0.5", 0.5, "<")),
+          perceptron(0.5, BACKWARDS, rate="optimal"), limit(), Is("above 0.5", 0.5, ">"), 1e-6,
+          Is("below 0.5", 0.5, "<")),
     Claim("before (5.8)", "On a learnable rule R = 1 + C/α², with C",
           perceptron(rate="optimal"), prefactor(2, "overlap", 1e5), Is("−8", -8), 1e-3),
     Claim("(5.8)", "The error is then C/α, with C",
@@ -319,15 +287,20 @@ CLAIMS = [
     Claim("(5.9)", "The length settles as c exp(−16 α^n), with n",
           perceptron(rate="optimal"), power_in_length, Is("−2", -2), 0.05, Is("−4", -4)),
     Claim("(5.10)", "With a wedge R = 1 + C/α, with C",
-          perceptron(2, rate="optimal"), prefactor(1, "overlap"), Is("−2πH(a)/A²", lambda p: -2 * pi * H(p.a) / p.A**2), 5e-3),
+          perceptron(2, rate="optimal"), prefactor(1, "overlap"),
+          Is("−2πH(a)/A²", lambda p: -2 * pi * H(p.a) / p.A**2), 5e-3),
     Claim("(5.10)", "Above a_c1 the length vanishes with this power of α",
-          perceptron(2, rate="optimal"), exponent("length", to_limit=False), Is("−2D/A", lambda p: -2 * p.D / p.A), 5e-3),
+          perceptron(2, rate="optimal"), exponent("length", to_limit=False),
+          Is("−2D/A", lambda p: -2 * p.D / p.A), 5e-3),
     Claim("(5.10), Fig. 10", "Below a_c1 it diverges with this power of α",
-          perceptron(0.5, rate="optimal"), exponent("length", to_limit=False), Is("−2D/A", lambda p: -2 * p.D / p.A), 5e-3),
+          perceptron(0.5, rate="optimal"), exponent("length", to_limit=False),
+          Is("−2D/A", lambda p: -2 * p.D / p.A), 5e-3),
     Claim("(5.11)", "Above a_c1 the error nears 2H(a) as C/√α, with C",
-          perceptron(2, rate="optimal"), prefactor(1 / 2), Is("2√(H(a)/π)/A", lambda p: 2 * sqrt(H(p.a) / pi) / p.A), 5e-3),
+          perceptron(2, rate="optimal"), prefactor(1 / 2),
+          Is("2√(H(a)/π)/A", lambda p: 2 * sqrt(H(p.a) / pi) / p.A), 5e-3),
     Claim("(5.11)", "Below a_c1 that C is",
-          perceptron(0.5, rate="optimal"), prefactor(1 / 2), Is("2√(H(a)/π)/A", lambda p: 2 * sqrt(H(p.a) / pi) / p.A), 5e-3,
+          perceptron(0.5, rate="optimal"), prefactor(1 / 2),
+          Is("2√(H(a)/π)/A", lambda p: 2 * sqrt(H(p.a) / pi) / p.A), 5e-3,
           Is("2√(H(a)/π)/|A|", lambda p: 2 * sqrt(H(p.a) / pi) / abs(p.A))),
     Claim("(5.12)", "The rate is Cl/α, with C",
           perceptron(2, rate="optimal"), lambda e: 1e8 * value("rate", 1e8)(e) / value("length", 1e8)(e),
@@ -337,16 +310,20 @@ CLAIMS = [
     Claim("Sec. 5.1.2", "From a_c2 on, the optimal rate leads to the error",
           perceptron(1, rate="optimal"), limit(), Is("2H(a)", lambda p: 2 * H(p.a)), 1e-7),
     Claim("Sec. 5.1.2", "Below a_c2 learning must be stopped before the overlap reaches its limit",
-          perceptron(0.5, rate="optimal"), limit("overlap"), Is("−1", -1), 1e-7, Is("the sign of the first overlap", 1),
-          finding="Under the optimal rate the overlap never changes sign. From a positive overlap and a narrow wedge "
-                  "the student moves away from the best overlap, and no early stop reaches it."),
+          perceptron(0.5, rate="optimal"), limit("overlap"), Is("−1", -1), 1e-7,
+          Is("the sign of the first overlap", 1),
+          finding="Under the optimal rate the overlap never changes sign. From a positive "
+                  "overlap and a narrow wedge the student moves away from the best overlap, and no early stop reaches it."),
     Claim("(5.14)", "For Hebb's rule the rate that raises R fastest is",
-          hebb(2, MIDWAY), fastest_rate, Is("√(2As²l/(πR))", lambda p: sqrt(2 * p.A * p.s**2 * p.l / (pi * p.R))), 1e-4,
+          hebb(2, MIDWAY), fastest_rate,
+          Is("√(2As²l/(πR))", lambda p: sqrt(2 * p.A * p.s**2 * p.l / (pi * p.R))), 1e-4,
           Is("√(2/π) As²l/R", lambda p: p.b * p.s**2 * p.l / p.R), scan=True),
     Claim("(5.15)", "Where the overlap reaches 0.9 the length is, for any wedge,",
-          hebb(1.5, rate="optimal"), length_at_overlap, Is("R/(cs²)", lambda p: p.l * 0.9 / 0.19 * p.s**2 / p.R), 1e-6),
+          hebb(1.5, rate="optimal"), length_at_overlap,
+          Is("R/(cs²)", lambda p: p.l * 0.9 / 0.19 * p.s**2 / p.R), 1e-6),
     Claim("(5.16)", "Then R = 1 + C/α, with C",
-          hebb(2, rate="optimal"), prefactor(1, "overlap"), Is("−π/(4A²)", lambda p: -pi / (4 * p.A**2)), 1e-4),
+          hebb(2, rate="optimal"), prefactor(1, "overlap"),
+          Is("−π/(4A²)", lambda p: -pi / (4 * p.A**2)), 1e-4),
     Claim("(5.16)", "The length grows with this power of α",
           hebb(2, rate="optimal"), exponent("length", to_limit=False), Is("1", 1), 1e-4),
     Claim("(5.17)", "The error nears 2H(a) as C/√α, with C",
@@ -354,20 +331,22 @@ CLAIMS = [
     Claim("(5.18)", "The rate settles: its power of α is",
           hebb(2, rate="optimal"), exponent("rate", to_limit=False), Is("0", 0), 1e-4),
     Claim("Sec. 5.2", "Near R = 0, dR/dα is about",
-          hebb(2, rate="optimal"), velocity("overlap"), Is("2A²/(πR)", lambda p: 2 * p.A**2 / (pi * p.R)), 1e-3,
+          hebb(2, rate="optimal"), velocity("overlap"),
+          Is("2A²/(πR)", lambda p: 2 * p.A**2 / (pi * p.R)), 1e-3,
           Is("A²/(πR)", lambda p: p.A**2 / (pi * p.R))),
     Claim("Sec. 5.2", "Below a_c1 a positive start leads to the error 2H(a), which is",
           hebb(1, rate="optimal"), limit(), Is("above 0.5", 0.5, ">"), 1e-6,
           Is("the least possible, from a_c2 on", lambda p: 2 * H(p.a)),
-          finding="Between the two critical widths the optimal rate rescues Hebb's rule: it reaches the least "
-                  "possible error, where the plain rule ends worse than guessing."),
+          finding="Between the two critical widths the optimal rate rescues Hebb's rule: it "
+                  "reaches the least possible error, where the plain rule ends worse than guessing."),
     Claim("Sec. 5.2", "Below a_c1 a negative start leads to the error 1 − 2H(a), which is",
           hebb(1, BACKWARDS, rate="optimal"), limit(), Is("below 0.5", 0.5, "<"), 1e-6,
           Is("above 0.5, once a > 0.6745", 0.5, ">")),
     Claim("(5.19)", "It nears that error as C/√α, with C",
           hebb(0.5, BACKWARDS, rate="optimal"), prefactor(1 / 2), Is("1/(√(2π) A)", hebb_tail), 1e-4),
     Claim("after (5.19)", "The optimal rate multiplies the prefactor of (3.13) by",
-          hebb(0.5, BACKWARDS, rate="optimal"), versus(prefactor(1 / 2), np.divide, rate=1), Is("√3", sqrt(3)), 1e-4, Is("1", 1)),
+          hebb(0.5, BACKWARDS, rate="optimal"), versus(prefactor(1 / 2), np.divide, rate=1),
+          Is("√3", sqrt(3)), 1e-4, Is("1", 1)),
 
     Claim("(6.1), (6.2)", "With g = kl/α and the k of (5.9), the error on a learnable rule is C/α, with C",
           annealed(np.inf, 2 * ROOT), prefactor(1), Is("4/π", 4 / pi), 1e-4),
@@ -375,14 +354,16 @@ CLAIMS = [
           annealed(np.inf, 3 * ROOT), prefactor(1), Is("4/π", 4 / pi), 1e-4,
           Is("κ²/((κ − 1)π), with κ = k/√(2π)", lambda p: (p.k / ROOT) ** 2 / ((p.k / ROOT - 1) * pi))),
     Claim("(6.3)", "With a wedge and bk > 1, R = 1 + C/α, with C",
-          annealed(2, 5), prefactor(1, "overlap"), Is("−k²H(a)/(bk − 1)", lambda p: -p.k**2 * H(p.a) / (p.b * p.k - 1)), 5e-3),
+          annealed(2, 5), prefactor(1, "overlap"),
+          Is("−k²H(a)/(bk − 1)", lambda p: -p.k**2 * H(p.a) / (p.b * p.k - 1)), 5e-3),
     Claim("(6.4)", "The error then nears 2H(a) as C/√α, with C",
           annealed(2, 5), prefactor(1 / 2),
           Is("√(2k²H(a)/(bk − 1))/π", lambda p: sqrt(2 * p.k**2 * H(p.a) / (p.b * p.k - 1)) / pi), 5e-3),
     Claim("(6.5)", "The best k is",
           annealed(2, 5), best_k, Is("√(2π)/A", lambda p: ROOT / p.A), 0.01),
     Claim("Sec. 6", "The best rate is free of a: the best k at this wedge, over that without one, is",
-          annealed(2, 5), versus(best_k, np.divide, wedge=np.inf), Is("1", 1), 0.01, Is("1/(2A)", lambda p: 1 / (2 * p.A))),
+          annealed(2, 5), versus(best_k, np.divide, wedge=np.inf), Is("1", 1), 0.01,
+          Is("1/(2A)", lambda p: 1 / (2 * p.A))),
     Claim("after (6.5)", "A positive k leads to R = 1 from this width on",
           annealed(2, 5), threshold("wedge", value("overlap", 1e4), 0.5, 2),
           Is("D > 2√(ln 2), which no width satisfies", nan), 1e-3, Is("√(2 ln 2)", A_C1)),
@@ -391,13 +372,16 @@ CLAIMS = [
     Claim("(6.6)", "Before the crossover, for bk < 1, it does so with the power",
           annealed(2, 1), exponent(alpha=1e12), Is("−bk/2", lambda p: -p.b * p.k / 2), 5e-3),
     Claim("after (6.6)", "That formula holds below a_c1, where the error therefore tends to",
-          annealed(1, 3), limit(), Is("2H(a)", lambda p: 2 * H(p.a)), 1e-6, Is("1 − 2H(a): it holds above a_c1", lambda p: 1 - 2 * H(p.a))),
+          annealed(1, 3), limit(), Is("2H(a)", lambda p: 2 * H(p.a)), 1e-6,
+          Is("1 − 2H(a): it holds above a_c1", lambda p: 1 - 2 * H(p.a))),
 
     Claim("(7.1), (7.2)", "With queries Hebb's dl²/dα is",
-          hebb(1, MIDWAY, queries=True), lambda e: 2 * value("length", 0)(e) * velocity("length")(e), Is("1", 1), 1e-5),
+          hebb(1, MIDWAY, queries=True), lambda e: 2 * value("length", 0)(e) * velocity("length")(e),
+          Is("1", 1), 1e-5),
     Claim("(7.3)", "With queries Hebb's dR/dα is",
           hebb(1, MIDWAY, queries=True), velocity("overlap"),
-          Is("(φ − R/2l)/l, with φ = √(2/π) s (1 − 2 exp(−a²/2s²))", lambda p: (phi(p) - p.R / (2 * p.l)) / p.l), 1e-5),
+          Is("(φ − R/2l)/l, with φ = √(2/π) s (1 − 2 exp(−a²/2s²))",
+             lambda p: (phi(p) - p.R / (2 * p.l)) / p.l), 1e-5),
     Claim("before (7.4)", "On a learnable rule R = 1 + C/α, with C",
           hebb(queries=True), prefactor(1, "overlap"), Is("−π/16", -pi / 16), 1e-3),
     Claim("(7.4)", "The error is then C/√α, with C",
@@ -417,7 +401,8 @@ CLAIMS = [
           Is("√(2 ln 2 − a²)/(32 a ln 2)", lambda p: sqrt(2 * log(2) - p.a**2) / (32 * p.a * log(2))),
           finding="With queries and a narrow wedge, Hebb's rule nears its limit only as 1/α and from above, "
                   "not as a stretched exponential."),
-    Claim("after (7.8), Fig. 13", "That limit is optimal for all a < a_c1: it lies above the least possible error by",
+    Claim("after (7.8), Fig. 13",
+          "That limit is optimal for all a < a_c1: it lies above the least possible error by",
           hebb(1, queries=True), lambda e: limit()(e) - least_error(e.wedge), Is("0", 0), 1e-6,
           Is("E(R*) − 2H(a), above a_c2", lambda p: E(p, R_star(p)) - 2 * H(p.a))),
     Claim("(7.9)", "With queries the rate that raises R fastest is",
@@ -428,7 +413,8 @@ CLAIMS = [
           hebb(queries=True, rate="optimal"), value("overlap", 2),
           Is("√(1 − c exp(−2α/π))", lambda p: sqrt(1 - p.s**2 * exp(-4 / pi))), 1e-7),
     Claim("(7.11)", "The error at α = 30 is",
-          hebb(queries=True, rate="optimal"), value("error", 30), Is("√c exp(−α/π)/π", lambda p: p.s / pi * exp(-30 / pi)), 1e-6),
+          hebb(queries=True, rate="optimal"), value("error", 30),
+          Is("√c exp(−α/π)/π", lambda p: p.s / pi * exp(-30 / pi)), 1e-6),
     Claim("(7.12)", "The length at α = 2 is",
           hebb(queries=True, rate="optimal"), value("length", 2),
           Is("c′√(1 − c exp(−2α/π))", lambda p: p.l / p.R * sqrt(1 - p.s**2 * exp(-4 / pi))), 1e-7),
@@ -440,11 +426,13 @@ CLAIMS = [
     Claim("after (7.14)", "From a_c2 on, optimised queries lead to the error",
           hebb(1, queries=True, rate="optimal"), limit(), Is("2H(a)", lambda p: 2 * H(p.a)), 1e-6,
           Is("E(|R*|), unless the start is beyond |R*|", lambda p: E(p, -R_star(p))),
-          finding="Between the two critical widths optimised queries do not reach the best error. From a small "
-                  "overlap they stall at the local maximum of E(R), and do worse than guessing."),
-    Claim("end of Sec. 7.2", "The rate can do without its term in a: a small overlap then still grows from this width on",
+          finding="Between the two critical widths optimised queries do not reach the best "
+                  "error. From a small overlap they stall at the local maximum of E(R), and do worse than guessing."),
+    Claim("end of Sec. 7.2",
+          "The rate can do without its term in a: a small overlap then still grows from this width on",
           {"rule": Definition(blind_queries, scale_free=True), "queries": True, "start": start(0.01)},
-          threshold("wedge", velocity("overlap"), 1, 2), Is("a_c1", A_C1), 1e-3, Is("2√(ln 2)", 2 * sqrt(log(2)))),
+          threshold("wedge", velocity("overlap"), 1, 2), Is("a_c1", A_C1), 1e-3,
+          Is("2√(ln 2)", 2 * sqrt(log(2)))),
 
     Claim("(8.1), (8.2)", "With weight decay Λ Hebb's rule halts at the overlap",
           hebb(0.5, decay=0.5), limit("overlap"),
@@ -460,6 +448,7 @@ CLAIMS = [
           hebb(0.5, decay="optimal"), decay_rate("overlap", 60, 80),
           Is("2a²A² + 2Λ", lambda p: 2 * p.a**2 * p.A**2 + 2 * best_decay(p)), 1e-3, Is("Λ", best_decay)),
     Claim("Sec. 9", "Queries do not help Hebb's rule between a_c2 and a_c1: they change its last error by",
-          hebb(1, queries=True), versus(limit(), queries=False), Is("nothing, or a positive amount", 0, "≥"), 1e-6),
+          hebb(1, queries=True), versus(limit(), queries=False),
+          Is("nothing, or a positive amount", 0, "≥"), 1e-6),
 ]
 # fmt: on

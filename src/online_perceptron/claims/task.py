@@ -5,7 +5,7 @@ from pathlib import Path
 
 from online_perceptron.claims.claim import Claim, Outcome, Sampled
 from online_perceptron.digests import fingerprint
-from online_perceptron.model.declaration import RULES
+from online_perceptron.model.rules import BUILT_IN
 from online_perceptron.pipeline import store
 from online_perceptron.pipeline.code import code_digest, rule_digest
 from online_perceptron.pipeline.tasks import Task
@@ -26,7 +26,7 @@ class Check(Task):
         )
         # The claim depends on every rule that its experiment or its code names.
         words = {word for step in code for word in step.split()[-1:]}
-        rules = [rule_digest(rule) for name, rule in RULES.items() if repr(name) in words]
+        rules = [rule_digest(rule) for rule in BUILT_IN if repr(rule.name) in words]
         sampled = (
             [code_digest("simulation"), self.seed] if isinstance(claim.measure, Sampled) else []
         )

@@ -1,6 +1,5 @@
 """The keys of a config file. The reference page and the JSON Schema are made from these."""
 
-import math
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -13,7 +12,6 @@ from pydantic import (
     PlainValidator,
     TypeAdapter,
     create_model,
-    model_validator,
 )
 
 from online_perceptron import limits
@@ -49,7 +47,8 @@ def _label(value: str) -> str:
 def _file_name(value: str) -> str:
     if not re.fullmatch(r"\w[\w.+-]{0,79}", value):
         raise ValueError(
-            f"{value!r} cannot name a file. Allowed: up to 80 letters, digits and _ . + -, beginning with a letter or digit."
+            f"{value!r} cannot name a file. Allowed: up to 80 letters, digits and _ . + -, "
+            "beginning with a letter or digit."
         )
     return value
 
@@ -75,8 +74,8 @@ class Grid(Strict):
 
     first: Number = Field(alias="from", description="The first value.")
     to: Number = Field(description="The last value.")
-    points: Annotated[int, POINTS] = Field(11, description="How many values.")
-    scale: Scale = Field("linear", description="`log` spaces them in equal ratios.")
+    points: Annotated[int, POINTS] = Field(default=11, description="How many values.")
+    scale: Scale = Field(default="linear", description="`log` spaces them in equal ratios.")
 
     def values(self) -> list[float]:
         if self.scale == "log" and min(self.first, self.to) <= 0:
@@ -89,7 +88,7 @@ class Grid(Strict):
 
 
 def _values(given: Any) -> list[Any]:
-    values = []
+    values: list[Any] = []
     for item in _listed(given):
         is_grid = isinstance(item, Mapping) and not item.keys().isdisjoint({"from", "to", "points"})
         values += Grid.model_validate(item).values() if is_grid else [item]
@@ -116,16 +115,17 @@ Span = Annotated[
 class Axis(Strict):
     """An axis. A bare name stands for its `quantity`."""
 
-    quantity: Text | None = Field(None, description="What the axis shows.")
+    quantity: Text | None = Field(default=None, description="What the axis shows.")
     scale: Scale | None = Field(
-        None,
-        description="`linear` or `log`. By default `log` for a swept parameter that spans two decades in equal ratios.",
+        default=None,
+        description="`linear` or `log`. By default `log` for a swept parameter that spans two "
+        "decades in equal ratios.",
     )
     range: Interval | None = Field(
-        None, description="The least extent. It grows to hold all the data."
+        default=None, description="The least extent. It grows to hold all the data."
     )
-    label: Label | None = Field(None, description="Replaces the quantity's own label.")
-    marks: list[Literal["a_c1", "a_c2"]] = Field([], description="Critical widths to mark.")
+    label: Label | None = Field(default=None, description="Replaces the quantity's own label.")
+    marks: list[Literal["a_c1", "a_c2"]] = Field(default=[], description="Critical widths to mark.")
 
 
 AnyAxis = Annotated[
@@ -160,32 +160,44 @@ class Settings(Strict):
     """Keys that a figure sets for all its series, and that a series may set for itself."""
 
     alpha: Span | None = Field(
-        None,
-        description="The last α, or `[first, last]`. Against a swept parameter, the length of each run.",
+        default=None,
+        description="The last α, or `[first, last]`. Against a swept parameter, the length of "
+        "each run.",
     )
-    size: Annotated[int, SIZE] = Field(149, description="The input dimension N.")
-    runs: Annotated[int, RUNS] = Field(50, description="How many runs to average.")
+    size: Annotated[int, SIZE] = Field(default=149, description="The input dimension N.")
+    runs: Annotated[int, RUNS] = Field(default=50, description="How many runs to average.")
     points: Annotated[int, POINTS] | None = Field(
-        None, description="How many steps of α to simulate: by default 20, or 200 for a band."
+        default=None,
+        description="How many steps of α to simulate: by default 20, or 200 for a band.",
     )
-    show: Show = Field("both", description="What to draw.")
+    show: Show = Field(default="both", description="What to draw.")
     sweep: dict[Text, Values] = Field(
-        {}, description="Parameters, each with a list or a grid of values."
+        default={}, description="Parameters, each with a list or a grid of values."
     )
     simulate_at: Values | None = Field(
-        None, description="Against a swept parameter, the values to simulate: by default all."
+        default=None,
+        description="Against a swept parameter, the values to simulate: by default all.",
     )
     average_over: Annotated[float, DURATION] | None = Field(
-        None,
-        description="Against a swept parameter, how much α to average at the end of each run: by default half.",
+        default=None,
+        description="Against a swept parameter, how much α to average at the end of each run: by "
+        "default half.",
     )
-    binned: bool = Field(False, description="Average each simulated point over its step of α.")
+    stationary: bool = Field(
+        default=True,
+        description="Against a swept parameter, whether the theory is the limit α → ∞. If not, it "
+        "is averaged as the simulation is.",
+    )
+    binned: bool = Field(
+        default=False, description="Average each simulated point over its step of α."
+    )
     reference: Reference = Field(
-        None,
-        description="What `excess` is measured from: `theory`, `best`, or changes to the experiment.",
+        default=None,
+        description="What `excess` is measured from: `theory`, `best`, or changes to the "
+        "experiment.",
     )
     slope: Interval | None = Field(
-        None,
+        default=None,
         description="Fit a power law over this range of x, and give its exponent in the legend.",
     )
 
@@ -194,16 +206,17 @@ class Looks(Strict):
     """How a series is drawn. What is left out is chosen in turn."""
 
     label: Label | None = Field(
-        None,
-        description="The legend's text, if not the series' name. Mathematics goes between dollar signs.",
+        default=None,
+        description="The legend's text, if not the series' name. Mathematics goes between dollar "
+        "signs.",
     )
-    color: Colour | None = Field(None, description="Its colour.")
-    line: Line | None = Field(None, description="The line of its theory, or of its band.")
+    color: Colour | None = Field(default=None, description="Its colour.")
+    line: Line | None = Field(default=None, description="The line of its theory, or of its band.")
     marker: Marker | None = Field(
-        None,
+        default=None,
         description="Its simulation's marker. `band` draws a line in a band of one standard error.",
     )
-    filled: bool = Field(False, description="Fill the markers.")
+    filled: bool = Field(default=False, description="Fill the markers.")
 
 
 class Series(Changes, Settings, Looks):  # type: ignore[misc]
@@ -214,24 +227,24 @@ class Panel(Settings):
     """One pair of axes."""
 
     experiment: Changes = Field(
-        Changes(), description="Keys of the experiment that all series share."
+        default=Changes(), description="Keys of the experiment that all series share."
     )
     series: dict[Label, Series] = Field(
-        {}, description="The series by name, in the order of the legend."
+        default={}, description="The series by name, in the order of the legend."
     )
     x: AnyAxis = Field(
-        Axis(), description="By default `alpha`. A swept parameter gives stationary values."
+        default=Axis(), description="By default `alpha`. A swept parameter gives stationary values."
     )
-    y: AnyAxis = Field(Axis(), description="By default `error`.")
+    y: AnyAxis = Field(default=Axis(), description="By default `error`.")
 
 
 class Figure(Panel):
     """A figure."""
 
-    title: Label | None = Field(None, description="Its heading in the report.")
-    caption: Text = Field("", description="Its caption in the report.")
+    title: Label | None = Field(default=None, description="Its heading in the report.")
+    caption: Text = Field(default="", description="Its caption in the report.")
     panels: dict[Label, Panel] = Field(
-        {},
+        default={},
         max_length=limits.PANELS,
         description="Panels by title, each merged over the figure's own keys.",
     )
@@ -240,16 +253,23 @@ class Figure(Panel):
 class Config(Strict):
     """The top level."""
 
-    seed: Annotated[int, SEED] = Field(1, description="The seed of every figure's simulations.")
+    seed: Annotated[int, SEED] = Field(
+        default=1, description="The seed of every figure's simulations."
+    )
     size: Annotated[int, SIZE] | None = Field(
-        None, description="Replaces every figure's `size`, unless it is swept."
+        default=None, description="Replaces every figure's `size`, unless it is swept."
     )
-    runs: Annotated[int, RUNS] | None = Field(None, description="Replaces every figure's `runs`.")
-    claims_seed: Annotated[int, SEED] = Field(1, description="The seed of the claims' simulations.")
+    runs: Annotated[int, RUNS] | None = Field(
+        default=None, description="Replaces every figure's `runs`."
+    )
+    claims_seed: Annotated[int, SEED] = Field(
+        default=1, description="The seed of the claims' simulations."
+    )
     rule_files: Annotated[list[Text], BeforeValidator(_listed)] = Field(
-        [], description="Python files with your own rules, relative to the working directory."
+        default=[],
+        description="Python files with your own rules, relative to the working directory.",
     )
-    titles: dict[Text, Label] = Field({}, description="Each group's heading in the report.")
+    titles: dict[Text, Label] = Field(default={}, description="Each group's heading in the report.")
     figures: dict[FileName, dict[FileName, Figure]] = Field(
-        {}, description="The figures, by group and name."
+        default={}, description="The figures, by group and name."
     )

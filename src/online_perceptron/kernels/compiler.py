@@ -3,7 +3,7 @@
 import ctypes
 import functools
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -63,11 +63,13 @@ def kernel(recipe: Recipe) -> int:
 
 
 def loop_kernel(
-    formulas: list[tuple[Function, tuple[str, ...], tuple[str, ...]]],
+    formulas: Sequence[tuple[Function, tuple[str, ...], tuple[str, ...]]],
     hints: Mapping[str, int] = TWO_AT_ONCE,
 ) -> int:
     def build(name: str) -> Any:
-        loop = lane_loop([(inlined(formula), *fields) for formula, *fields in formulas], hints)
+        loop = lane_loop(
+            [(inlined(formula), reads, results) for formula, reads, results in formulas], hints
+        )
         return _c_function(_renamed(_entry, name, {"_loop": loop}))
 
     return int(_once(formulas[0][0].__name__, formulas, build).address)

@@ -53,7 +53,7 @@ SHARED = (
     *(f"parameter_{index}" for index in range(MOST_PARAMETERS)),
 )
 
-LAYOUT = np.dtype(
+LAYOUT: Any = np.dtype(
     [
         *((name, np.float64, LANES) for name in (*STATE, *EXAMPLE, *VECTORS)),
         *((name, np.uint64, LANES) for name in KEYS),

@@ -135,7 +135,7 @@ def rule(modulation: Formula | None = None, /, **traits: Any) -> Any:
         optimal_decay: A function of the experiment and the drift that gives `decay: optimal`.
     """
     if modulation is None:
-        return lambda formula: rule(formula, **traits)  # type: ignore[call-overload]
+        return lambda formula: rule(formula, **traits)
     for trait in traits.keys() - (known := list(Definition.__dataclass_fields__)[1:]):
         raise RuleError(f"{_place(modulation)}: {unknown('trait', trait, known)}")
     definition = Definition(plain_function(modulation), **traits)

@@ -84,7 +84,9 @@ class Start(Strict):
 
     overlap: Annotated[float, Allowed(least=-1, most=1)] = Field(description="Its overlap R.")
     length: Annotated[float, Allowed(least=1e-12, most=1e12)] = Field(description="Its length l.")
-    alpha: Annotated[float, ALPHA] = Field(0.0, description="The α at which learning begins.")
+    alpha: Annotated[float, ALPHA] = Field(
+        default=0.0, description="The α at which learning begins."
+    )
 
 
 class Phase(NamedTuple):
@@ -132,27 +134,31 @@ class Experiment(Strict):
         Rule, PlainValidator(Rule.parse, json_schema_input_type=str | dict[str, Any])
     ] = Field(description="A rule's name, or a mapping with `name` and the rule's parameters.")
     wedge: Annotated[float, Allowed(least=0, infinite=True)] = Field(
-        math.inf, description="The width a of the teacher's reversed wedge."
+        default=math.inf, description="The width a of the teacher's reversed wedge."
     )
     noise: Annotated[float, Allowed(least=0, most=0.5)] = Field(
-        0.0, description="The chance λ that a label is flipped."
+        default=0.0, description="The chance λ that a label is flipped."
     )
     drift: Annotated[
         Schedule,
         PlainValidator(_schedule, json_schema_input_type=float | str | list[list[float | str]]),
-    ] = Field(0.0, description="The teacher's drift T, or a schedule of `[from α, T]` pairs.")
+    ] = Field(
+        default=0.0, description="The teacher's drift T, or a schedule of `[from α, T]` pairs."
+    )
     switches: tuple[Annotated[float, ALPHA], ...] = Field(
-        (), description="Each α at which an independent teacher takes over."
+        default=(), description="Each α at which an independent teacher takes over."
     )
     synaptic_noise: Annotated[float, STRENGTH] = Field(
-        0.0, description="The strength of Gaussian noise on the student's weights."
+        default=0.0, description="The strength of Gaussian noise on the student's weights."
     )
     inputs: Literal["spherical", "binary"] = Field(
-        "spherical", description="Uniform on the sphere, or with components ±1."
+        default="spherical", description="Uniform on the sphere, or with components ±1."
     )
-    queries: bool = Field(False, description="Whether inputs lie on the student's boundary.")
+    queries: bool = Field(
+        default=False, description="Whether inputs lie on the student's boundary."
+    )
     start: Annotated[AnyStart, PlainValidator(_start, json_schema_input_type=AnyStart)] = Field(
-        "tabula_rasa", description="`tabula_rasa` (J = 0), or `{overlap, length, alpha}`."
+        default="tabula_rasa", description="`tabula_rasa` (J = 0), or `{overlap, length, alpha}`."
     )
 
     def __init__(self, **keys: Any) -> None:

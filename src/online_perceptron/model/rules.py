@@ -24,7 +24,8 @@ def hebb_optimal_decay(experiment: "Experiment", drift: float) -> float:
     wedge, noise = experiment.wedge, experiment.noise
     if experiment.synaptic_noise or (experiment.queries and (wedge < math.inf or noise)):
         raise InputError(
-            "'optimal' is not known with synaptic noise, or for queries to a teacher with a wedge or noise. Give a number."
+            "'optimal' is not known with synaptic noise, or for queries to a teacher with a "
+            "wedge or noise. Give a number."
         )
     if experiment.queries:
         return drift
@@ -92,3 +93,6 @@ def self_adaptive(stability: float, memory: float, estimator: Order = 3) -> floa
         width = angle * (1 + square * (third + square * (fifth + square * seventh)))
     width = width if width > 1e-12 else 1e-12
     return math.sqrt(2 / math.pi) * width / erfcx(-stability * math.sqrt(0.5) / width)
+
+
+BUILT_IN = (hebb, perceptron, adaline, relaxation, expected_stability, self_adaptive)

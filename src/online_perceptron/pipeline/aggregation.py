@@ -1,17 +1,17 @@
 """Turns results into the numbers that a figure plots. It knows nothing of labels or looks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from online_perceptron.digests import digest
 from online_perceptron.model.quantities import QUANTITIES
 from online_perceptron.model.teacher import Floats
 from online_perceptron.pipeline import store
-from online_perceptron.pipeline.code import code_digest
-from online_perceptron.digests import digest
 from online_perceptron.pipeline.tasks import Batch, Task
 from online_perceptron.statistics import Tally
 
@@ -106,7 +106,7 @@ def _excess(kind: str, difference: Floats, reference: Floats) -> Floats:
         }[kind]
 
 
-def _theoretical(source: Source, piece: Piece, load: Load) -> dict[str, object]:
+def _theoretical(source: Source, piece: Piece, load: Load) -> dict[str, Any]:
     values = dict(load(piece.tasks[0]))
     if piece.references:
         reference = load(piece.references[0])["error"]
@@ -118,7 +118,7 @@ def _theoretical(source: Source, piece: Piece, load: Load) -> dict[str, object]:
     }
 
 
-def _simulated(source: Source, piece: Piece, load: Load) -> dict[str, object]:
+def _simulated(source: Source, piece: Piece, load: Load) -> dict[str, Any]:
     first = piece.tasks[0]
     assert isinstance(first, Batch)
     tallies = {name: Tally() for name in (*QUANTITIES, "pair")}

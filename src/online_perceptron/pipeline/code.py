@@ -24,7 +24,7 @@ SOURCES = {
     "theory": (*_MODEL, *_RESULTS, "theory/*.py"),
     "simulation": (*_MODEL, *_RESULTS, "simulation/*.py", "coupling.py", "statistics.py"),
     "aggregation": ("pipeline/aggregation.py", "statistics.py"),
-    "plotting": ("plotting/*.py", "pipeline/publishing.py"),
+    "plotting": ("plotting/*.py", "pipeline/publishing.py", "model/teacher.py"),
     "claims": ("api.py", "claims/claim.py", "claims/task.py"),
     "report": ("report/*.py", "claims/*.py", "pipeline/publishing.py", "pipeline/symbols.py"),
 }

@@ -31,7 +31,7 @@ def binned_grid(
     last: float,
     points: int,
     log: bool,
-    size: int,
+    size: float,
     samples: int = 20,
 ) -> Floats:
     edges = _spaced(first, last, points, log)
@@ -45,9 +45,11 @@ def _spaced(first: float, last: float, steps: int, log: bool) -> Floats:
         return np.linspace(first, last, steps + 1)
     if first > 0:
         return np.geomspace(first, last, steps + 1)
-    return np.array([0, *np.geomspace(last, last * 1e-5 ** (1 - 0.4 * (steps < 100)), steps)[::-1]])
+    return np.array([0, *np.geomspace(last, last / (5 * steps**2), steps)[::-1]])
 
 
-def _snapped(experiment: Experiment, alpha: Floats, size: int) -> Floats:
+def _snapped(experiment: Experiment, alpha: Floats, size: float) -> Floats:
     """The nearest α that a whole number of examples reaches."""
+    if size == np.inf:
+        return alpha
     return experiment.first_alpha + np.rint((alpha - experiment.first_alpha) * size) / size

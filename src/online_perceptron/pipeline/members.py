@@ -11,7 +11,7 @@ from online_perceptron import limits
 from online_perceptron.config.layers import merged, without_nulls
 from online_perceptron.config.schema import Panel, Series, Settings
 from online_perceptron.errors import InputError, KeyPath, located, unknown
-from online_perceptron.model.declaration import RULES
+from online_perceptron.model.declaration import RULES, Definition
 from online_perceptron.model.experiment import SIZE, Experiment, Start
 from online_perceptron.model.values import Strict
 
@@ -103,7 +103,8 @@ def members(panel: Panel, path: KeyPath, overrides: Mapping[str, int]) -> Iterat
             if key in series.model_fields_set and key in Settings.model_fields
         }
         settings = Settings.model_construct(
-            **{key: getattr(panel, key) for key in Settings.model_fields} | own | dict(overrides)
+            None,
+            **{key: getattr(panel, key) for key in Settings.model_fields} | own | dict(overrides),
         )
         if settings.show in ("best", "landscape"):  # these depend on the teacher alone
             layers.append(Layer(here, {"rule": "hebb"}))
@@ -122,7 +123,7 @@ def members(panel: Panel, path: KeyPath, overrides: Mapping[str, int]) -> Iterat
             key
             for key in sweeps
             if key not in series.sweep
-            and _looked_up(layers[1].keys | own, _place(key), None) is not None
+            and _looked_up({**layers[1].keys, **own}, _place(key), None) is not None
         }
         if panel.x.quantity in fixed:
             raise InputError(
@@ -175,7 +176,7 @@ def _flattened(layers: list[Layer]) -> dict[str, Any]:
 def _rule_parameters(layers: list[Layer]) -> list[str]:
     rule = _flattened(layers).get("rule")
     name = rule.get("name") if isinstance(rule, Mapping) else rule
-    definition = RULES.get(str(getattr(name, "name", name)))
+    definition = name if isinstance(name, Definition) else RULES.get(str(name))
     return list(definition.parameters) if definition else []
 
 

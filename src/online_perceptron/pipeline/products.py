@@ -13,14 +13,18 @@ from online_perceptron.pipeline.tasks import Task
 
 @dataclass(frozen=True)
 class Product:
-    """`contents` gives the bytes of the `files`, from the results of the `inputs`."""
+    """`contents` gives the bytes of the `files`, from the results of the `inputs`.
+
+    The `witness` lies among the results. Without it the files were not made here, but came with a
+    clone, and the first build makes them again.
+    """
 
     files: list[Path]
     receipt: Path
     digest: str
     provenance: Mapping[str, Any]
-    results: Path
-    inputs: Sequence[Task]
+    witness: Path
+    inputs: Callable[[], Sequence[Task]]
     contents: Callable[[], list[bytes]]
 
     def write(self) -> None:
@@ -34,14 +38,16 @@ class Product:
 
     def is_fresh(self) -> bool:
         """Whether the files were made here, from this digest, and have not changed since."""
-        try:
-            seal = self._seal([path.read_bytes() for path in self.files])
-            receipt = json.loads(self.receipt.read_bytes())
-            return all(receipt[key] == seal[key] for key in seal) and all(
-                (self.results / task.path).exists() for task in self.inputs
-            )
-        except (OSError, ValueError, KeyError, TypeError):
+        if not all(path.is_file() for path in self.files) or not self.witness.exists():
             return False
+        seal, receipt = self._seal([path.read_bytes() for path in self.files]), self.last_receipt()
+        return all(receipt.get(key) == seal[key] for key in seal)
+
+    def last_receipt(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(self.receipt.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
 
     def _seal(self, contents: list[bytes]) -> dict[str, Any]:
         checksums = [hashlib.sha256(content).hexdigest() for content in contents]

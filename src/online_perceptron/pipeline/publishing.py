@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from online_perceptron.errors import ComputationError
+from online_perceptron.model.teacher import critical_wedges
 from online_perceptron.pipeline import store
 from online_perceptron.pipeline.aggregation import COLUMNS
 from online_perceptron.plotting.picture import Panel, Trace
@@ -21,9 +22,18 @@ Page = list[tuple[Panel, list[tuple[Trace, Columns]]]]
 def page_of(figure: str, panels: list[Panel], table: store.Arrays) -> Page:
     """Each trace with the rows that it plots."""
     return [
-        (panel, [_drawn(figure, panel, trace, table[trace.rows]) for trace in panel.traces])
+        (
+            _marked(panel),
+            [_drawn(figure, panel, trace, table[trace.rows]) for trace in panel.traces],
+        )
         for panel in panels
     ]
+
+
+def _marked(panel: Panel) -> Panel:
+    """The panel with a number for each named mark. Planning leaves that out, as it needs SciPy."""
+    marks = [(label, critical_wedges()[name == "a_c2"]) for label, name in panel.x.marks]
+    return replace(panel, x=replace(panel.x, marks=marks))
 
 
 def _drawn(figure: str, panel: Panel, trace: Trace, rows: np.ndarray) -> tuple[Trace, Columns]:
@@ -37,7 +47,8 @@ def _drawn(figure: str, panel: Panel, trace: Trace, rows: np.ndarray) -> tuple[T
         if not fits.all():
             where = f"the {'logarithmic ' * axis.log}{COLUMNS[column]} axis"
             raise ComputationError(
-                f"{figure}: the {trace.kind} of {trace.name!r} reaches {rows[~fits, column][0]:g}, which has no place on {where}."
+                f"{figure}: the {trace.kind} of {trace.name!r} reaches "
+                f"{rows[~fits, column][0]:g}, which has no place on {where}."
             )
     columns = dict(zip(COLUMNS, rows.T, strict=True))
     if trace.slope:
@@ -47,7 +58,9 @@ def _drawn(figure: str, panel: Panel, trace: Trace, rows: np.ndarray) -> tuple[T
             raise ComputationError(
                 f"{figure}: {trace.name!r} has fewer than two points in the range of its `slope`."
             )
-        exponent = np.polyfit(np.log(x[inside]), np.log(abs(y[inside])), 1)[0]
+        scatter = columns["sem"][inside]
+        weights = abs(y[inside]) / scatter if (scatter > 0).all() else None
+        exponent = np.polyfit(np.log(x[inside]), np.log(abs(y[inside])), 1, w=weights)[0]
         trace = replace(trace, note=f"slope {exponent:.2f}".replace("-", "−"))
     return trace, columns
 
@@ -74,7 +87,7 @@ def figure_files(figure: str, panels: list[Panel], table: Path) -> list[bytes]:
     rows: list[list[object]] = []
     for panel, drawn in page:
         across = np.concatenate(
-            [columns["x"] for trace, columns in drawn if trace.shape != "guide"] or [[0, 1]]
+            [columns["x"] for trace, columns in drawn if trace.shape != "guide"] or [np.arange(2.0)]
         )
         for trace, columns in drawn:
             values = np.column_stack([*columns.values()])

@@ -11,11 +11,11 @@ import numpy as np
 from online_perceptron import limits
 from online_perceptron.errors import InputError, located
 from online_perceptron.model.experiment import Experiment
-from online_perceptron.model.teacher import Floats, critical_wedges
+from online_perceptron.model.teacher import Floats
 from online_perceptron.pipeline import grids
 from online_perceptron.pipeline.aggregation import EXCESSES, Piece, Source
 from online_perceptron.pipeline.members import Case, Member
-from online_perceptron.pipeline.tasks import Batch, Curve, Landscape, Limits, Task
+from online_perceptron.pipeline.tasks import Batch, Curve, Landscape, Task, Values
 from online_perceptron.statistics import BATCH, batches
 
 Role = Literal["theory", "simulation", "limit"]
@@ -52,14 +52,14 @@ class Sources:
             yield "theory" if self.swept or show == "landscape" else "limit", self._teacher()
             return
         if show == "limit":
-            yield "limit", self._limits(None)
+            yield "limit", self._values(None)
         elif show == "theory" or (show == "both" and self.has_theory()):
             yield "theory", self.theory()
         if show in ("both", "simulation"):
             yield "simulation", self._ensembles()
 
     def theory(self) -> Source:
-        return self._limits(self.member.sweeps[self.x].values) if self.swept else self._curve()
+        return self._values(self.member.sweeps[self.x].values) if self.swept else self._curve()
 
     def first_case(self) -> Case:
         return self._cases(self._first_value)[0]
@@ -121,26 +121,25 @@ class Sources:
             )
         values = self.member.sweeps[self.x].values if self.swept else None
         cases = self._cases(values)
-        if (
-            values
-            and self.x == "wedge"
-            and cases[0].experiment.wedge
-            < (jump := critical_wedges()[1])
-            < cases[-1].experiment.wedge
-        ):
-            cases = self._cases([*values, jump - 1e-10, jump + 1e-10])
         overlaps = np.sin(np.linspace(-1, 1, 201) * np.pi / 2).round(12) if landscape else None
-        task = Landscape([case.experiment for case in cases], overlaps)
-        return Source(self.x, self.y, [Piece([task], [], self._along(cases))])
+        task = Landscape([case.experiment for case in cases], overlaps, self.x == "wedge")
+        return Source(
+            self.x, self.y, [Piece([task], [], None if task.along_wedge else self._along(cases))]
+        )
 
-    def _limits(self, values: list[object] | None) -> Source:
+    def _values(self, values: list[object] | None) -> Source:
         cases = self._cases(values)
         experiments = self._theories(cases)
+        alpha = (
+            None
+            if self.member.settings.stationary or not values
+            else self._window(experiments[0], math.inf)
+        )
         references: list[Task] = [Landscape(experiments)] if self.reference == "best" else []
         if isinstance(self.reference, dict):
-            references = [Limits(self._theories(self._cases(values, True)))]
+            references = [Values(self._theories(self._references(values)), alpha)]
         return Source(
-            self.x, self.y, [Piece([Limits(experiments)], references, self._along(cases))]
+            self.x, self.y, [Piece([Values(experiments, alpha)], references, self._along(cases))]
         )
 
     def _curve(self) -> Source:
@@ -194,20 +193,23 @@ class Sources:
         experiment, settings = case.experiment, self.member.settings
         first, last = self._span(experiment)
         if self.swept:
-            window = settings.average_over or (last - first) / 2
-            if window > last - first:
-                raise InputError(
-                    f"{window:g} is longer than the run, {last - first:g}.",
-                    *self.member.path,
-                    "average_over",
-                )
-            return grids.binned_grid(experiment, last - window, last, 1, False, case.size, 50)
+            return self._window(experiment, case.size)
         points = settings.points or (200 if self.member.series.marker == "band" else 20)
         grid = grids.binned_grid if settings.binned else grids.simulation_grid
         alpha = grid(experiment, first, last, points, self._log_alpha, case.size)
-        return (
-            alpha[alpha.mean(1) > 0] if self.log and self.x == "alpha" and len(alpha) > 1 else alpha
-        )
+        return alpha[alpha.mean(1) >= min(first - 1e-9, alpha[-1].mean())]
+
+    def _window(self, experiment: Experiment, size: float) -> Floats:
+        """The α at the end of a run over which it is averaged."""
+        first, last = self._span(experiment)
+        window = self.member.settings.average_over or (last - first) / 2
+        if window > last - first:
+            raise InputError(
+                f"{window:g} is longer than the run, {last - first:g}.",
+                *self.member.path,
+                "average_over",
+            )
+        return grids.binned_grid(experiment, last - window, last, 1, False, size, 50)
 
     @property
     def _log_alpha(self) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 from online_perceptron.digests import digest, fingerprint
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.quantities import QUANTITIES, errors
-from online_perceptron.model.teacher import Floats, generalization_error, optimum
+from online_perceptron.model.teacher import Floats, critical_wedges, generalization_error, optimum
 from online_perceptron.pipeline import store
 from online_perceptron.pipeline.code import code_digest, rule_digest
 from online_perceptron.statistics import Tally
@@ -77,19 +77,20 @@ class Curve(Task):
 
 
 @dataclass(eq=False)
-class Limits(Task):
-    """The stationary values of several experiments.
+class Values(Task):
+    """The theory of several experiments in the limit α → ∞, or else averaged over `alpha`.
 
     A job costs more than a value does, so one job takes a whole sweep and caches each value.
     """
 
     experiments: list[Experiment]
+    alpha: Floats | None = None
 
     @cached_property
     def points(self) -> list[str]:
+        shared = code_digest(self.stage), fingerprint(self.alpha)
         return [
-            f"points/{digest(code_digest(self.stage), identity(each, 'inputs'))}.npz"
-            for each in self.experiments
+            f"points/{digest(shared, identity(each, 'inputs'))}.npz" for each in self.experiments
         ]
 
     def parameters(self) -> list[object]:
@@ -108,21 +109,24 @@ class Limits(Task):
         ]
         return dict(zip(QUANTITIES, np.transpose(rows), strict=True))
 
-    @staticmethod
-    def _point(experiment: Experiment, path: Path | None) -> Floats:
+    def _point(self, experiment: Experiment, path: Path | None) -> Floats:
         from online_perceptron.theory.stationary import stationary_values
 
         if path:
             with contextlib.suppress(FileNotFoundError, store.DamagedResult):
                 return np.asarray(store.load(path)["values"])
-        found = stationary_values(experiment)
-        values = np.array([found[name] for name in QUANTITIES])
+        found = (
+            stationary_values(experiment)
+            if self.alpha is None
+            else Curve(experiment, self.alpha).compute(1, None)
+        )
+        values = np.array([found[name] for name in QUANTITIES]).ravel()
         if path:
             store.save(path, {"values": values}, shared=True)
         return values
 
     def __str__(self) -> str:
-        return f"{len(self.experiments)} stationary value(s), from {self.experiments[0]}"
+        return f"{len(self.experiments)} value(s) of the theory, from {self.experiments[0]}"
 
 
 @dataclass(eq=False)
@@ -131,17 +135,24 @@ class Landscape(Task):
 
     experiments: list[Experiment]
     overlaps: Floats | None = None
+    along_wedge: bool = False
 
     def parameters(self) -> list[object]:
-        return [[(each.wedge, each.noise) for each in self.experiments], fingerprint(self.overlaps)]
+        return [
+            [(each.wedge, each.noise) for each in self.experiments],
+            fingerprint(self.overlaps),
+            self.along_wedge,
+        ]
 
     def compute(self, threads: int, results: Path | None) -> store.Arrays:
         wedge, noise = np.transpose([(each.wedge, each.noise) for each in self.experiments])
+        if self.along_wedge and wedge[0] < (jump := critical_wedges()[1]) < wedge[-1]:
+            wedge, noise = np.union1d(wedge, [jump - 1e-10, jump + 1e-10]), noise[0]
         if self.overlaps is None:
             overlap, error = np.transpose([optimum(each) for each in wedge])
         else:
             overlap, error = self.overlaps, generalization_error(self.overlaps, wedge[0])
-        return {"overlap": overlap} | errors(error, noise)
+        return {"overlap": overlap, "wedge": wedge} | errors(error, noise)
 
     def __str__(self) -> str:
         return f"E(R) for {len(self.experiments)} teacher(s)"
@@ -192,4 +203,5 @@ class Batch(Task):
         }
 
     def __str__(self) -> str:
-        return f"runs {self.runs.start}-{self.runs.stop - 1} at N = {self.size} to α = {self.alpha.max():g} of {self.experiment}"
+        runs = f"runs {self.runs.start}-{self.runs.stop - 1}"
+        return f"{runs} at N = {self.size} to α = {self.alpha.max():g} of {self.experiment}"

@@ -1,4 +1,4 @@
-"""Lays out panels and a legend, and renders the page. No text is ever placed over the data."""
+"""Lays out panels and their legends, and renders the page. No text is ever placed over the data."""
 
 import io
 import math
@@ -10,10 +10,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.legend import Legend
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from online_perceptron.plotting.picture import Axis, Panel, Trace
-from online_perceptron.plotting.style import COLOURS, DOTS_PER_INCH, PANEL_INCHES, SETTINGS
+from online_perceptron.plotting.style import (
+    AXES_HEIGHT,
+    COLOURS,
+    COLUMN_WIDTH,
+    DOTS_PER_INCH,
+    PAD,
+    SETTINGS,
+)
 from online_perceptron.plotting.traces import Columns, draw_trace, legend_handle, mark_flow
 
 Drawn = Sequence[tuple[Trace, Columns]]
@@ -37,23 +45,43 @@ def render(page: Page) -> tuple[bytes, bytes]:
 
 
 def draw(figure: Figure, page: Page) -> None:
+    """Panels stand two abreast, each under its own title and legend. Lengths are in inches."""
+    panels, legends, margins = [], [], []
+    for index, (panel, drawn) in enumerate(page):
+        axes = figure.add_axes(
+            (0.3, 0.3, 2.8 / figure.get_figwidth(), AXES_HEIGHT / figure.get_figheight())
+        )
+        _draw_panel(axes, panel, drawn)
+        title = f"({chr(ord('a') + index)}) {panel.title}" if panel.title else ""
+        outer = axes.get_tightbbox(bbox_extra_artists=axes.texts, for_layout_only=True) or axes.bbox
+        panels.append(axes)
+        legends.append(_add_legend(figure, [trace for trace, _ in drawn], title))
+        margins.append(abs(outer.extents - axes.bbox.extents) / figure.dpi + PAD)
+
+    left, bottom, right, top = np.max(margins, axis=0)
+    sizes = np.array([legend.get_window_extent().size for legend in legends]) / figure.dpi + PAD
+    width = max(COLUMN_WIDTH, sizes[:, 0].max() + PAD, left + right + 2)
+    height = bottom + AXES_HEIGHT + top + sizes[:, 1].max()
     columns = min(len(page), 2)
     rows = math.ceil(len(page) / columns)
-    width, height = columns * PANEL_INCHES[0], rows * PANEL_INCHES[1]
-    panels = [figure.add_subplot(rows, columns, index + 1) for index in range(len(page))]
-    for index, (axes, (panel, drawn)) in enumerate(zip(panels, page, strict=True)):
-        _draw_panel(axes, panel, drawn)
-        if len(page) > 1:
-            axes.set_title(f"({chr(ord('a') + index)}) {panel.title}", loc="left")
-    legend_width, legend_height = _add_legend(
-        figure, [trace for _, drawn in page for trace, _ in drawn], width
-    )
-    figure.set_size_inches(max(width, legend_width + 0.1), height + legend_height)
-    ConstrainedLayoutEngine(h_pad=0.03, w_pad=0.03, wspace=0.04, hspace=0.04).execute(figure)
-    for axes, (panel, drawn) in zip(panels, page, strict=True):
+    figure.set_size_inches(whole := (columns * width, rows * height))
+    for index, (axes, legend, (panel, drawn)) in enumerate(zip(panels, legends, page, strict=True)):
+        x, y = index % columns * width, (rows - 1 - index // columns) * height + bottom
+        axes.set_position(
+            tuple(np.divide((x + left, y, width - left - right, AXES_HEIGHT), whole * 2))
+        )
+        centre = np.clip(
+            (width + left - right) / 2, sizes[index, 0] / 2, width - sizes[index, 0] / 2
+        )
+        legend.set_bbox_to_anchor(tuple(np.divide((x + centre, y + AXES_HEIGHT + top), whole)))
+        markers = [
+            np.column_stack([values["x"], values["y"]])
+            for trace, values in drawn
+            if trace.shape == "markers"
+        ]
         for trace, values in drawn:
             if panel.flow and trace.shape == "line":
-                mark_flow(axes, trace, values)
+                mark_flow(axes, trace, values, markers)
 
 
 def _draw_panel(axes: Axes, panel: Panel, drawn: Drawn) -> None:
@@ -73,9 +101,19 @@ def _draw_panel(axes: Axes, panel: Panel, drawn: Drawn) -> None:
                 )
             }
         )
+        scale = getattr(axes, f"{name}axis")
+        low, high = scale.get_view_interval()
+        if axis.log and 4 < high / low < 100:  # too few powers of ten to read the axis by
+            scale.set(
+                major_locator=LogLocator(subs=(1, 2, 5)),
+                major_formatter="{x:g}",
+                minor_formatter=NullFormatter(),
+            )
+    if panel.y.zero_line:
+        axes.axhline(0, color=COLOURS["grey"], linewidth=0.5, zorder=1)
     for trace, values in drawn:
         draw_trace(axes, trace, values)
-    for label, at in panel.x.marks.items():
+    for label, at in panel.x.marks:
         axes.axvline(at, color=COLOURS["grey"], linewidth=0.5, zorder=1)
         axes.annotate(
             label,
@@ -120,21 +158,21 @@ def _add_tags(axes: Axes, tags: list[tuple[float, Trace]]) -> None:
         )
 
 
-def _add_legend(figure: Figure, traces: list[Trace], width: float) -> tuple[float, float]:
-    """Put the legend above the panels, in as many columns as fit, and return its size in inches."""
+def _add_legend(figure: Figure, traces: list[Trace], title: str) -> Legend:
+    """A legend in as many columns as fit."""
     labels = list(dict.fromkeys(trace.label for trace in traces if trace.label))
-    if not labels:
-        return 0, 0
     handles = [
         legend_handle([trace for trace in traces if trace.label == label]) for label in labels
     ]
     notes = {trace.label: f" ({trace.note})" for trace in traces if trace.note}
     labels = [label + notes.get(label, "") for label in labels]
-    for rows in range(math.ceil(len(labels) / (1.2 * width)), len(labels) + 1):
-        columns = math.ceil(len(labels) / rows)
-        legend = figure.legend(handles, labels, loc="outside upper center", ncols=columns)
-        size = legend.get_window_extent().size / figure.dpi
-        if size[0] <= width - 0.1 or columns == 1:
+    for columns in sorted(
+        {math.ceil(len(labels) / math.ceil(len(labels) / most)) for most in range(1, 6) if labels}
+        | {1},
+        reverse=True,
+    ):
+        legend = figure.legend(handles, labels, loc="lower center", ncols=columns, title=title)
+        if columns == 1 or legend.get_window_extent().width / figure.dpi <= COLUMN_WIDTH - 2 * PAD:
             break
         legend.remove()
-    return size[0], size[1]
+    return legend

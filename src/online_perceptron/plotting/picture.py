@@ -1,7 +1,8 @@
 """What is to be drawn, free of Matplotlib so that planning does not wait for it."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -9,7 +10,8 @@ class Axis:
     label: str
     log: bool = False
     extent: tuple[float, float] | None = None
-    marks: dict[str, float] = field(default_factory=dict)
+    zero_line: bool = False
+    marks: Sequence[tuple[str, Any]] = ()
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,8 @@ class Trace:
 
     `name` is for the CSV and `label` for the legend, where traces with one label share an entry.
     `tag` is written in the margin, beside the trace's end. `slope` is the range of x in which to
-    fit the power law that `note` then reports, and `gap` an x that the line does not cross.
+    fit the power law that `note` then reports. A line that `jumps` is broken where it
+    is vertical.
     """
 
     rows: str
@@ -30,10 +33,11 @@ class Trace:
     line: str
     marker: str
     filled: bool = False
+    joined: bool = False
     tag: str = ""
     slope: tuple[float, float] | None = None
     note: str = ""
-    gap: float | None = None
+    jumps: bool = False
 
 
 @dataclass(frozen=True)

@@ -12,22 +12,19 @@ LINES: dict[str, Any] = {
 }  # fmt: skip
 # Each with the size, in points, at which they look equally heavy.
 MARKERS = {
-    "circle": ("o", 3.4), "square": ("s", 3.1), "triangle": ("^", 3.7), "diamond": ("D", 2.9),
-    "star": ("*", 5.0), "wedge": ("v", 3.7), "plus": ("P", 3.9), "cross": ("X", 3.9),
+    "circle": ("o", 3.7), "square": ("s", 3.5), "triangle": ("^", 4.0), "diamond": ("D", 3.1),
+    "star": ("*", 6.0), "wedge": ("v", 3.7), "plus": ("P", 3.9), "cross": ("X", 3.9),
 }  # fmt: skip
 
-PANEL_INCHES = 3.4, 2.5
+COLUMN_WIDTH, AXES_HEIGHT, PAD = 3.4, 2.1, 0.04  # inches
 DOTS_PER_INCH = 300
 SETTINGS: dict[Any, Any] = {
     "font.family": ["STIXGeneral", "DejaVu Sans"],
     "font.size": 9,
     "mathtext.fontset": "stix",
     "axes.linewidth": 0.6,
-    "axes.titlesize": 9,
     "axes.formatter.useoffset": False,
     "axes.formatter.use_mathtext": False,
-    "axes.xmargin": 0.025,
-    "axes.ymargin": 0.04,
     "lines.linewidth": 1.1,
     "lines.markeredgewidth": 0.7,
     "legend.fontsize": 8,
@@ -37,7 +34,8 @@ SETTINGS: dict[Any, Any] = {
     "legend.columnspacing": 1.1,
     "legend.labelspacing": 0.25,
     "legend.borderpad": 0.1,
-    "legend.borderaxespad": 0.2,
+    "legend.borderaxespad": 0,
+    "legend.title_fontsize": 9,
     "pdf.fonttype": 42,
     "xtick.top": True,
     "ytick.right": True,

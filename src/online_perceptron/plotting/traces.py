@@ -19,8 +19,9 @@ def line_style(trace: Trace) -> dict[str, Any]:
 
 
 def marker_style(trace: Trace) -> dict[str, Any]:
-    symbol, size = ("*", 9) if trace.shape == "point" else MARKERS[trace.marker]
+    symbol, size = ("*", 14) if trace.shape == "point" else MARKERS[trace.marker]
     face = COLOURS[trace.colour] if trace.filled else "white"
+    size *= 0.62 if trace.filled else 1  # so that it leaves an open marker beneath it visible
     return {
         "color": COLOURS[trace.colour],
         "marker": symbol,
@@ -54,36 +55,39 @@ def draw_trace(axes: Axes, trace: Trace, columns: Columns) -> None:
         ]
         axes.add_collection(
             LineCollection(
-                np.vstack([np.transpose(bar) for bar in bars]),
+                [each for bar in bars for each in np.transpose(bar)],
                 colors=colour,
-                linewidths=0.6,
-                zorder=3,
+                linewidths=0.5,
+                zorder=4.5,
             ),
             autolim=False,
         )
-        axes.plot(x, y, linestyle="none", zorder=4, **marker_style(trace))
+        axes.plot(x, y, linestyle="none", zorder=4 + trace.filled / 4, **marker_style(trace))
+        if trace.joined:
+            axes.plot(x, y, color=colour, linewidth=0.4, alpha=0.6)
     else:
-        breaks = (
-            []
-            if trace.gap is None
-            else np.flatnonzero((x[:-1] < trace.gap) & (x[1:] >= trace.gap)) + 1
-        )
+        breaks = np.flatnonzero(trace.jumps & (abs(np.diff(y)) > 1e6 * abs(np.diff(x)))) + 1
         axes.plot(np.insert(x, breaks, np.nan), np.insert(y, breaks, np.nan), **line_style(trace))
         if trace.shape == "band":
             axes.fill_between(x, y - sem, y + sem, color=colour, alpha=0.25, linewidth=0)
 
 
-def mark_flow(axes: Axes, trace: Trace, columns: Columns) -> None:
-    """A dot at the start, and arrows at one and two thirds of the line's length on the page."""
+def mark_flow(axes: Axes, trace: Trace, columns: Columns, markers: Any) -> None:
+    """A dot at the start, and two arrows along the line, clear of the `markers`."""
     points, colour = np.column_stack([columns["x"], columns["y"]]), COLOURS[trace.colour]
     axes.plot(*points[0], "o", color=colour, markersize=4, zorder=5)
     page = axes.transData.transform(points)
     travelled = np.append(0, np.cumsum(np.hypot(*np.diff(page, axis=0).T)))
-    for share in (0.36, 0.7):
-        at = share * travelled[-1] + np.array([-0.5, 0.5])
-        tail, head = axes.transData.inverted().transform(
-            np.transpose([np.interp(at, travelled, each) for each in page.T])
-        )
+    obstacles = axes.transData.transform(np.vstack([*markers, points[:1]]))
+
+    def along(distances: Any) -> Any:
+        return np.transpose([np.interp(distances, travelled, each) for each in page.T])
+
+    for low, high in ((0.15, 0.42), (0.52, 0.8)):
+        places = np.linspace(low, high, 30) * travelled[-1]
+        room = np.linalg.norm(along(places)[:, None] - obstacles, axis=2).min(1)
+        centre, half = places[room.argmax()], 2 * axes.figure.dpi / 72
+        tail, head = axes.transData.inverted().transform(along([centre - half, centre + half]))
         style = {
             "arrowstyle": "-|>",
             "color": colour,

@@ -44,8 +44,10 @@ def _summary(claims: Checked) -> Iterator[str]:
     yield "## Findings that change the physics"
     for check, outcome in claims:
         if (claim := check.claim).finding and outcome.verdict == "corrected":
-            evidence = f"{claim.says} {verdicts.measured(outcome)}; printed: {verdicts.stated(claim.printed, outcome.printed)}"
-            yield f"- **{markdown(str(check))}.** {markdown(claim.finding)}<br>{markdown(f'{evidence} [{verdicts.setting(check)}].')}"
+            measured = verdicts.measured(outcome)
+            printed = verdicts.stated(claim.printed, outcome.printed)
+            evidence = f"{claim.says} {measured} [{verdicts.setting(check)}]. Printed: {printed}."
+            yield f"- **{markdown(str(check))}.** {markdown(claim.finding)}<br>{markdown(evidence)}"
 
 
 def _gallery(

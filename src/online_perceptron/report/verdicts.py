@@ -79,8 +79,9 @@ def row(check: Check, outcome: Outcome) -> list[str]:
 
 
 def claims_csv(claims: Checked) -> bytes:
-    header = ["paper", "location", "claim", "printed", "computed", "verdict", "printed_value", "relation", "tolerance",
-              "corrected", "corrected_value", "sem", "runs", "may_be_scan", "experiment"]  # fmt: skip
+    header = ["paper", "location", "claim", "printed", "computed", "verdict", "printed_value", "relation",
+              "tolerance", "corrected", "corrected_value", "sem", "runs", "may_be_scan",
+              "experiment"]  # fmt: skip
     rows: list[list[object]] = []
     for check, outcome in claims:
         claim = check.claim

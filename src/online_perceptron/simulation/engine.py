@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from online_perceptron.errors import RuleError
 from online_perceptron.kernels.compiler import Recipe, entry_point, kernel
 from online_perceptron.kernels.intrinsics import call, lanes_at
-from online_perceptron.kernels.lanes import KEYS, LANES, STATE, Lanes, assign, new_lanes
+from online_perceptron.kernels.lanes import KEYS, STATE, Lanes, assign, new_lanes
 from online_perceptron.kernels.rule import rule_inputs, rule_kernel
 from online_perceptron.model.experiment import Experiment, Start
 from online_perceptron.model.teacher import Floats

@@ -2,9 +2,8 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -66,7 +65,8 @@ class Ensemble:
         if not (sound := np.isfinite(record).all((1, 2))).all():
             alpha = self.engine.alpha(self.engine.stops[~sound][0])
             raise ComputationError(
-                f"The simulation overflowed or turned to NaN by α = {alpha:g}, at size {self.engine.size}, in {self.experiment}."
+                f"The simulation overflowed or turned to NaN by α = {alpha:g}, at size "
+                f"{self.engine.size}, in {self.experiment}."
             )
         rate = np.ones_like(length)
         if not self.experiment.rule.definition.scale_free:

@@ -35,7 +35,7 @@ def generators(seed: int, runs: range, event: int) -> Iterator[np.random.Generat
         yield generator
 
 
-def random_word(key: uint64, index: uint64) -> int64:
+def random_word(key: uint64, index: Any) -> Any:
     """Word number `index` of the SplitMix64 stream that begins at `key`."""
     word = key + uint64(index) * GOLDEN
     word = (word ^ (word >> uint64(30))) * MIX_FIRST

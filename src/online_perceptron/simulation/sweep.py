@@ -43,7 +43,7 @@ def vectors_of(lanes: Lanes, group: int) -> tuple[Any, Any, Any]:
     return singles_at(first), singles_at(first + length), singles_at(first + 2 * length)
 
 
-def signs_of(lanes: Lanes, group: int, example: int) -> tuple[int, int]:
+def signs_of(lanes: Lanes, group: int, example: Any) -> tuple[int, int]:
     """The addresses of an example's inputs and kicks. Those of the one before are kept too."""
     groups, length = lanes.count // GROUP, 32 * lanes.chunks
     inputs = lanes.signs + length * ((example & 1) * 2 * groups + group)

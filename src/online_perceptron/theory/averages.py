@@ -85,7 +85,7 @@ class Averages:
     def __call__(self, state: tuple[float, ...], splits: int) -> tuple[float, float, float, float]:
         """The averages at (overlap, spread, length, memory, alpha), with each panel cut into `splits`."""
         edges = NO_EDGES if self.experiment.queries else self.edges(state, splits)
-        return self.integrate(self.address, self.kernels, state, edges)  # type: ignore[no-any-return]
+        return self.integrate(self.address, self.kernels, state, edges)
 
     def edges(self, state: tuple[float, ...], splits: int) -> Floats:
         """Panels that narrow to s/|R| where the teacher's label changes, and end at each kink."""
