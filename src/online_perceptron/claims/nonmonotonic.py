@@ -313,7 +313,8 @@ CLAIMS = [
           perceptron(0.5, rate="optimal"), limit("overlap"), Is("−1", -1), 1e-7,
           Is("the sign of the first overlap", 1),
           finding="Under the optimal rate the overlap never changes sign. From a positive "
-                  "overlap and a narrow wedge the student moves away from the best overlap, and no early stop reaches it."),
+                  "overlap and a narrow wedge the student moves away from the best overlap, and no "
+                  "early stop reaches it."),
     Claim("(5.14)", "For Hebb's rule the rate that raises R fastest is",
           hebb(2, MIDWAY), fastest_rate,
           Is("√(2As²l/(πR))", lambda p: sqrt(2 * p.A * p.s**2 * p.l / (pi * p.R))), 1e-4,
@@ -427,7 +428,8 @@ CLAIMS = [
           hebb(1, queries=True, rate="optimal"), limit(), Is("2H(a)", lambda p: 2 * H(p.a)), 1e-6,
           Is("E(|R*|), unless the start is beyond |R*|", lambda p: E(p, -R_star(p))),
           finding="Between the two critical widths optimised queries do not reach the best "
-                  "error. From a small overlap they stall at the local maximum of E(R), and do worse than guessing."),
+                  "error. From a small overlap they stall at the local maximum of E(R), and do worse than "
+                  "guessing."),
     Claim("end of Sec. 7.2",
           "The rate can do without its term in a: a small overlap then still grows from this width on",
           {"rule": Definition(blind_queries, scale_free=True), "queries": True, "start": start(0.01)},

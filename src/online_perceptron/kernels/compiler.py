@@ -118,6 +118,8 @@ def _c_function(function: Function) -> Any:
 
 
 def _renamed(function: Any, name: str, scope: Mapping[str, Any], cells: Any = None) -> Function:
+    # numba imports a cached function's module by name, which a notebook's or a rule file's lacks.
+    scope = {**scope, "__name__": __name__}
     copy = FunctionType(
         function.__code__, function.__globals__ | scope, name, function.__defaults__, cells
     )

@@ -11,6 +11,7 @@ from numba.extending import intrinsic
 from online_perceptron import maths
 from online_perceptron.kernels.lanes import GROUP, LAYOUT
 
+NUMBERS = (types.Integer, types.Float, types.Boolean)
 DOUBLE, WORD = ir.DoubleType(), ir.IntType(64)
 
 
@@ -105,6 +106,8 @@ def lane_loop(
             callee, marks = types.Dispatcher(formula), _loop_marks(builder.module, hints)
             kinds = tuple(getattr(types, LAYOUT[name].base.name) for name in reads)
             typed = callee.get_call_type(context.typing_context, kinds, {})
+            if len(writes) == 1 and not isinstance(typed.return_type, NUMBERS):
+                raise TypeError(f"{formula} does not return a number")
             with cgutils.for_range(builder, count) as loop:
                 own = {
                     name: builder.load(place(name, loop.index))

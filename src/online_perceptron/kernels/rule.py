@@ -3,11 +3,12 @@
 import linecache
 import re
 
-from numba import float64, types
+from numba import float64
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from online_perceptron.errors import RuleError
 from online_perceptron.kernels.compiler import inlined, loop_kernel
+from online_perceptron.kernels.intrinsics import NUMBERS
 from online_perceptron.model.declaration import Definition, Formula, argument_names
 from online_perceptron.model.experiment import Experiment
 
@@ -46,7 +47,7 @@ def _explain(definition: Definition, formula: Formula) -> None:
         compiled = inlined(formula)
         compiled.compile(arguments)
         result = compiled.overloads[arguments].signature.return_type
-        if isinstance(result, types.Integer | types.Float | types.Boolean):
+        if isinstance(result, NUMBERS):
             return
         cause = f"it must return one number on every path, and returns {result}."
     except (NumbaError, UnsupportedBytecodeError) as error:

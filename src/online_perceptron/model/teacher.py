@@ -35,7 +35,7 @@ def label_evidence(
     Returns (p, m, c): the label has probability cp, and z averages cm over the cases in which it
     is given. The common factor c stands apart because it underflows far from every boundary.
     """
-    mean, sharpness = overlap * stability, 1 / spread
+    mean, sharpness = overlap * stability, 1 / (spread + 1e-100)
     low, middle, high = (-wedge - mean) * sharpness, -mean * sharpness, (wedge - mean) * sharpness
     outer = abs(high) if mean > 0 else abs(low)
     nearest = abs(middle) if abs(middle) < outer else outer

@@ -56,7 +56,7 @@ def draw(figure: Figure, page: Page) -> None:
         outer = axes.get_tightbbox(bbox_extra_artists=axes.texts, for_layout_only=True) or axes.bbox
         panels.append(axes)
         legends.append(_add_legend(figure, [trace for trace, _ in drawn], title))
-        margins.append(abs(outer.extents - axes.bbox.extents) / figure.dpi + PAD)
+        margins.append(abs(np.subtract(outer.extents, axes.bbox.extents)) / figure.dpi + PAD)
 
     left, bottom, right, top = np.max(margins, axis=0)
     sizes = np.array([legend.get_window_extent().size for legend in legends]) / figure.dpi + PAD

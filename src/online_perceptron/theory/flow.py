@@ -4,12 +4,13 @@ The state is (ψ, ln l, memory), with R = tanh ψ. Then s = sech ψ keeps its di
 and a length may grow or shrink without bound.
 """
 
+import contextlib
 import math
 import warnings
 from typing import Any
 
 import numpy as np
-from scipy.integrate import ode, odeint
+from scipy.integrate import BDF, odeint
 
 from online_perceptron.errors import ComputationError, RuleError
 from online_perceptron.model.experiment import Experiment, Phase, Start
@@ -20,6 +21,7 @@ TOLERANCE = 1e-12
 # A perfect or empty student is a singular point. These lie within 1e-20 of it in α.
 STEEPEST_START, SHORTEST_START = 24.0, 1e-10
 GRID_TOLERANCE = 1e-8
+MOST_STEPS = 20_000
 
 
 def first_state(experiment: Experiment) -> Floats:
@@ -85,11 +87,25 @@ class Flow:
         gain = self.gain(point, pull, square)
         heating = gain * gain * square / 2 + self.experiment.synaptic_noise
         overlap_change = spread * gain * pull - overlap * (heating + self.phase.drift)
-        return (
-            overlap_change / (spread * spread),
-            gain * along + heating - self.decay,
-            memory_change,
-        )
+        growth = gain * along + heating - self.decay
+        if self.rule.definition.scale_free and abs(growth) < 1e-11 * heating:
+            growth = (
+                0.0  # as for Adaline. Nothing would damp the rounding, and it stalls a long run
+            )
+        return overlap_change / (spread * spread), growth, memory_change
+
+    def overlap_scale(self, state: Floats) -> float:
+        """Where R = 0 is singular, a small overlap needs its digits as much as a large one."""
+        singular = self.rule.rate == "optimal" or self.rule.definition.least_overlap is not None
+        return min(abs(state[0]) or 1, 1) if singular else 1
+
+    def jacobian(self, time: float, state: Floats, step: float) -> Floats:
+        """By central differences. The solvers' own steps drown in rounding where ln l is near 0."""
+        shifts = step * np.diag([self.overlap_scale(state), 1, abs(state[2]) or 1])
+        changes = [
+            np.subtract(self(time, state + shift), self(time, state - shift)) for shift in shifts
+        ]
+        return np.transpose(changes) / (2 * shifts.sum(0))
 
     def solve(self, state: Floats, times: Floats, tolerance: float) -> Floats:
         """The state at each of the rising `times`, from `state` at time 0."""
@@ -106,29 +122,38 @@ class Flow:
             angle, log_length, memory = self(time, state)
             return angle * (time + unit), log_length * (time + unit), memory * (time + unit)
 
-        # Where R = 0 is singular, a small overlap needs its digits as much as a large one.
-        floors = tolerance * np.array([np.clip(abs(state[0]) or 1, 1e-6, 1), 1, 1])
+        def slopes(clock: float, state: Floats) -> Floats:
+            time = unit * math.expm1(min(clock, 300))
+            return (time + unit) * self.jacobian(time, state, 1e-6)
+
+        floors = tolerance * np.array([self.overlap_scale(state), 1, 1])
         clocks = np.log1p(times / unit)
         with warnings.catch_warnings(action="ignore"):
             states, report = odeint(
-                clocked, state, [0, *clocks], tfirst=True, full_output=True,
+                clocked, state, [0, *clocks], Dfun=slopes, tfirst=True, full_output=True,
                 rtol=tolerance, atol=floors, h0=tolerance**0.5 / 10, mxstep=1500,
             )  # fmt: skip
             if report["message"] == "Integration successful." and np.isfinite(states).all():
                 return np.asarray(states[1:])
-            # LSODA can fail to notice stiffness once the state is at rest. BDF is slower, but sure.
-            solver = ode(clocked).set_initial_value(state)
-            solver.set_integrator(
-                "vode", method="bdf", with_jacobian=True, rtol=tolerance, atol=floors, nsteps=30_000
+            # LSODA can fail to notice stiffness once the state is at rest, and rounding in the
+            # rule can exceed its tolerance. BDF is slower but surer, and still well within 1e-8.
+            solver = BDF(
+                clocked, 0, state, clocks[-1], rtol=20 * tolerance, atol=20 * floors, jac=slopes
             )
-            for index, clock in enumerate(clocks):
-                states[index] = solver.integrate(clock) if clock > solver.t else solver.y
-                if not (solver.successful() and np.isfinite(states[index]).all()):
-                    alpha = self.phase.begin + times[index]
-                    raise ComputationError(
-                        f"The integration failed before α = {alpha:g} for {self.experiment}."
-                    )
-        return np.asarray(states[:-1])
+            found: list[Floats] = []
+            with contextlib.suppress(
+                ValueError, RuntimeError
+            ):  # its answers to NaN, and to failure
+                for _ in range(MOST_STEPS):
+                    solver.step()
+                    passed = clocks[len(found) : clocks.searchsorted(solver.t, "right")]
+                    found += [solver.dense_output()(clock) for clock in passed]
+                    if len(found) == len(clocks):
+                        return np.array(found)
+        alpha = self.phase.begin + unit * math.expm1(solver.t)
+        raise ComputationError(
+            f"The integration failed near α = {alpha:.3g} for {self.experiment}."
+        )
 
     def disagreement(self, times: Floats, states: Floats) -> float:
         """How far a second grid moves the averages, at up to twelve of these states."""

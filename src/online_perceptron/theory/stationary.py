@@ -45,13 +45,7 @@ def _free(flow: Flow) -> NDArray[np.intp]:
 
 
 def _jacobian(flow: Flow, time: float, state: Floats, step: float) -> Floats:
-    free = _free(flow)
-    shifts = step * np.diag([1, 1, abs(state[2]) or 1])[free]
-    columns = [
-        np.subtract(flow(time, state + shift), flow(time, state - shift)) / (2 * shift.sum())
-        for shift in shifts
-    ]
-    return np.array(columns).T[free]
+    return flow.jacobian(time, state, step)[np.ix_(_free(flow), _free(flow))]
 
 
 def _attractor_near(flow: Flow, time: float, guess: Floats) -> Floats | None:

@@ -1,0 +1,132 @@
+import signal
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+from matplotlib import pyplot
+
+import online_perceptron as op
+
+HEBB = op.Experiment(rule="hebb", noise=0.1)
+
+
+def python(code):
+    return subprocess.Popen(
+        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
+
+
+def test_columns():
+    usual = ["alpha", "overlap", "length", "error"]
+    assert list(op.integrate(HEBB, [2, 1])) == usual
+    assert list(op.simulate(HEBB, [2, 1])) == [*usual, "overlap_sem", "length_sem", "error_sem"]
+    assert list(op.simulate_runs(HEBB, [2, 1])) == ["run", *usual]
+    for engine in (op.integrate, op.simulate):
+        table = engine(HEBB, [2, 1], extra=["prediction_error", "rate"])
+        assert table.alpha.tolist() == [2, 1]
+        assert table.rate.tolist() == [1, 1]
+        np.testing.assert_allclose(table.prediction_error, 0.1 + 0.8 * table.error)
+
+
+@pytest.mark.parametrize("inputs", ["spherical", "binary"])
+def test_the_start_and_the_first_example(inputs):
+    blank = op.simulate(
+        op.Experiment(rule={"name": "perceptron", "rate": 9}, inputs=inputs), [0, 0.01], 100
+    )
+    assert blank.iloc[0].tolist() == [0, 0, 0, 0.5, 0, 0, 0]
+    assert blank.length[1] == pytest.approx(0.1)
+    start = {"overlap": -0.3, "length": 2, "alpha": 4}
+    given = op.simulate_runs(op.Experiment(rule="hebb", start=start, inputs=inputs), 4)
+    np.testing.assert_allclose(given[["overlap", "length"]], [[-0.3, 2]] * 50)
+
+
+@pytest.mark.parametrize(
+    ("keys", "arguments", "message"),
+    [
+        ({}, {"alpha": []}, "alpha"),
+        ({}, {"alpha": [-1]}, "alpha: -1 is not allowed"),
+        ({}, {"alpha": [np.nan]}, "alpha: nan is not allowed"),
+        ({}, {"alpha": np.ones(10_001)}, "1 to 10000 numbers"),
+        ({}, {"alpha": 1e12}, "The limit is 1e\\+11"),
+        ({}, {"size": 3}, "size: 3 is not allowed"),
+        ({}, {"size": 99.5}, "whole number"),
+        ({}, {"runs": 10**7}, "runs: 10000000 is not allowed"),
+        ({}, {"seed": -1}, "seed: -1 is not allowed"),
+        ({}, {"extra": ["erorr"]}, "Did you mean 'error'"),
+        ({"inputs": "binary"}, {"size": 10**7}, "limit for ±1 inputs"),
+        ({"drift": [[0, 0], [9, 11]]}, {"size": 10}, "drift: 11 is not allowed"),
+        ({"rule": {"name": "hebb", "decay": 11}}, {"size": 10}, "rule.decay: 11 is not allowed"),
+        (
+            {"rule": {"name": "self_adaptive", "omega": 11}},
+            {"size": 10},
+            "rule.omega: 11 is not allowed",
+        ),
+    ],
+)
+def test_refusals(keys, arguments, message):
+    with pytest.raises(op.InputError, match=message):
+        op.simulate(HEBB.replace(**keys), **{"alpha": 1} | arguments)
+
+
+def test_omega_equal_to_the_size_has_no_theory():
+    with pytest.raises(op.InputError, match="has no theory"):
+        op.integrate(op.Experiment(rule={"name": "self_adaptive", "omega": "size"}), 1)
+
+
+@pytest.mark.parametrize(
+    ("keys", "limit"),
+    [
+        ({"rule": "hebb"}, [1, np.inf, 0]),
+        ({"rule": "hebb", "drift": 0.2}, [0, np.inf, 0.5]),
+        ({"rule": "perceptron", "wedge": 0}, [-1, np.inf, 0]),
+        ({"rule": "self_adaptive", "drift": [[0, 1], [5, 0]]}, [1, 1, 0]),
+        ({"rule": "adaline"}, [np.sqrt(2 / np.pi), 1, np.arccos(np.sqrt(2 / np.pi)) / np.pi]),
+    ],
+)
+def test_limits_that_are_no_ordinary_fixed_point(keys, limit):
+    np.testing.assert_allclose(op.stationary(op.Experiment(**keys)), limit, atol=1e-8)
+
+
+def test_memory_does_not_grow_with_examples_or_runs():
+    def peak(alpha, runs):
+        tracemalloc.start()
+        op.simulate(HEBB, np.linspace(0, alpha, 30), 100, runs, threads=1)
+        used = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return used
+
+    peak(1, 8)
+    assert peak(10_000, 8) < 1.5 * peak(1000, 8)
+    assert peak(1, 20_000) < 1.5 * peak(1, 2000)
+
+
+def test_plot_draws_the_numbers_of_the_engines():
+    axes = op.plot({"noisy": HEBB}, alpha=4, size=50, y="overlap", sweep={"noise": [0.1, 0.3]})
+    theory, simulation = (line.get_xydata()[-1] for line in axes.lines[:2])
+    assert theory == pytest.approx([4, op.integrate(HEBB, 4).overlap[0]])
+    assert simulation == pytest.approx([4, op.simulate(HEBB, 4, 50).overlap[0]])
+    assert len(axes.figure.legends[0].get_texts()) == 2
+    pyplot.close(axes.figure)
+
+
+def test_importing_loads_no_heavy_library():
+    code = "import sys, online_perceptron; print({'numba', 'scipy', 'pandas', 'matplotlib'} & {*sys.modules})"
+    assert python(code).communicate()[0] == "set()\n"
+
+
+def test_a_long_simulation_shows_progress_and_stops_on_ctrl_c():
+    process = python(
+        "import signal, online_perceptron as op; signal.signal(2, signal.default_int_handler); "
+        "op.simulate(op.Experiment(rule='hebb', inputs='binary'), 1e5, size=10_000)"
+    )
+    try:
+        shown = ""
+        while "examples" not in shown:
+            shown += (character := process.stderr.read(1))
+            assert character, shown
+        process.send_signal(signal.SIGINT)
+        assert "KeyboardInterrupt" in process.communicate(timeout=20)[1]
+    finally:
+        process.kill()
