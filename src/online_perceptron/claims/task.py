@@ -25,8 +25,7 @@ class Check(Task):
             [dict(claim.experiment), claim.measure, stated, claim.tolerance, claim.absolute]
         )
         # The claim depends on every rule that its experiment or its code names.
-        words = {word for step in code for word in step.split()[-1:]}
-        rules = [rule_digest(rule) for rule in BUILT_IN if repr(rule.name) in words]
+        rules = [rule_digest(rule) for rule in BUILT_IN if repr(rule.name) in " ".join(code)]
         sampled = (
             [code_digest("simulation"), self.seed] if isinstance(claim.measure, Sampled) else []
         )

@@ -1,0 +1,328 @@
+"""Measures us beside the C and NumPy baselines, and prints the tables of docs/performance.md.
+
+python tests/benchmarks/run.py [sizes] [rules] [threads] [theory] [interfaces] [workflow] [scaling]
+"""
+
+import math
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import online_perceptron as op
+from online_perceptron.build import Build
+from online_perceptron.config.layers import read
+from online_perceptron.maths import exp
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
+SCRATCH = Path(tempfile.mkdtemp())
+WORKLOAD = {"rule": "self_adaptive", "drift": 0.2}
+INPUTS = ("binary", "spherical")
+BIN = Path(sys.executable).parent
+
+
+@op.rule(scale_free=True)
+def own_rule(stability, width=0.5):
+    return width / (1 + exp(stability / width))
+
+
+@op.rule(scale_free=True)
+def own_scalar_rule(stability, width=0.5):
+    return width * math.erfc(stability / width) / 2
+
+
+def seconds(action, repeats=3):
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def shell(*command, folder=None, **environment):
+    done = subprocess.run(
+        [*map(str, command)],
+        cwd=folder,
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        sys.exit(done.stdout + done.stderr)
+    return done.stdout
+
+
+def table(title, *header):
+    print(f"\n{title}\n")
+    row(*header)
+    row(*["---"] * len(header))
+
+
+def row(*cells):
+    def text(cell):
+        return (
+            (f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}")
+            if isinstance(cell, float)
+            else str(cell)
+        )
+
+    print("|", " | ".join(map(text, cells)), "|", flush=True)
+
+
+def c_baseline(size):
+    """Nanoseconds for each example, as for the next two."""
+    program = SCRATCH / "baseline"
+    if not program.exists():
+        flags = "-O3 -march=native -mprefer-vector-width=512 -ffast-math".split()
+        shell("cc", *flags, HERE / "baseline.c", "-o", program, "-lm")
+    return min(
+        float(shell(program, size, 2, max(2000, 10**8 // size)).split()[0]) for _ in range(3)
+    )
+
+
+def numpy_baseline(size):
+    return float(
+        shell(sys.executable, HERE / "baseline.py", size, 50, max(10, 10**6 // size)).split()[0]
+    )
+
+
+def ours(size, runs=50, threads=1, **keys):
+    experiment = op.Experiment(**WORKLOAD | keys)
+    examples = max(2000, round(0.5 / experiment.seconds_per_example(size) / runs))
+    alpha = experiment.first_alpha + examples / size
+    op.simulate(experiment, experiment.first_alpha + 1, min(size, 99), 8)
+    return (
+        seconds(lambda: op.simulate(experiment, alpha, size, runs, threads=threads, progress=False))
+        / runs
+        / examples
+        * 1e9
+    )
+
+
+def sizes():
+    table(
+        "Nanoseconds for each example, on one core",
+        "N",
+        "Runs",
+        "NumPy",
+        "C",
+        "±1",
+        "C / ±1",
+        "Spherical",
+        "C / spherical",
+    )
+    for size, runs in [
+        (30, 50),
+        (77, 50),
+        (149, 50),
+        (149, 10**4),
+        (211, 50),
+        (1000, 50),
+        (2503, 50),
+        (10**4, 50),
+        (10**5, 50),
+    ]:
+        c, (binary, spherical) = (
+            c_baseline(size),
+            (ours(size, runs, inputs=each) for each in INPUTS),
+        )
+        row(size, runs, numpy_baseline(size), c, binary, c / binary, spherical, c / spherical)
+    code = "import run; print(*(run.ours(149, inputs=each) for each in run.INPUTS))"
+    if "avx2" in Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else False:
+        times = shell(
+            sys.executable, "-c", code, folder=HERE, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES=""
+        )
+        c, (binary, spherical) = c_baseline(149), map(float, times.split())
+        row("149, AVX2 alone", 50, "", c, binary, c / binary, spherical, c / spherical)
+
+
+def rules():
+    start = {"start": {"overlap": 0.1, "length": 1, "alpha": 1}}
+    cases = {
+        "the baseline workload": {},
+        "without drift": {"drift": 0},
+        "estimator `tan`": {"rule": {"name": "self_adaptive", "estimator": "tan"}},
+        **{
+            name: {"rule": name}
+            for name in ("hebb", "perceptron", "adaline", "relaxation", "expected_stability")
+        },
+        "optimal decay": {"rule": {"name": "hebb", "decay": "optimal"}},
+        "optimal rate": {"rule": {"name": "perceptron", "rate": "optimal"}, "drift": 0, **start},
+        "annealed rate": {"rule": {"name": "perceptron", "rate": "annealed", "k": 5}, **start},
+        "queries": {"rule": "expected_stability", "queries": True},
+        "wedge and label noise": {"rule": "expected_stability", "wedge": 2, "noise": 0.1},
+        "synaptic noise": {"synaptic_noise": 0.1},
+        "own rule, with `maths.exp`": {"rule": own_rule},
+        "own rule, with `math.erfc`": {"rule": own_scalar_rule},
+    }
+    table(
+        "Nanoseconds for each example at N = 149, and the ratio to the first row",
+        "Case",
+        "±1",
+        "Ratio",
+        "Spherical",
+        "Ratio",
+    )
+    first = []
+    for name, keys in cases.items():
+        binary, spherical = times = [ours(149, inputs=each, **keys) for each in INPUTS]
+        first = first or times
+        row(name, binary, binary / first[0], spherical, spherical / first[1])
+
+
+def threads():
+    table("The speed of two threads over that of one", "N", "Runs", "±1", "Spherical")
+    for size, runs in [(149, 50), (149, 1000), (149, 10**4), (3000, 64)]:
+        row(
+            size,
+            runs,
+            *(
+                ours(size, runs, 1, inputs=each) / ours(size, runs, 2, inputs=each)
+                for each in INPUTS
+            ),
+        )
+
+
+def unit():
+    imports = "import numpy, scipy.integrate, pandas, numba, matplotlib.pyplot"
+    return seconds(lambda: shell(sys.executable, "-c", imports), 5)
+
+
+def theory():
+    plans = Build(read(ROOT / "config.yaml")).figures
+    tasks = {
+        task.digest: task
+        for name, plan in plans.items()
+        if not name.startswith("beyond")
+        for task in plan.table.inputs
+    }
+    one = unit()
+    table("The theory behind the papers' figures, in units", "Kind", "Count", "Median", "Slowest")
+    for kind, name in (
+        ("Curve", "learning curves and flows"),
+        ("Values", "sweeps and guides of stationary values"),
+    ):
+        times = sorted(
+            seconds(lambda task=task: task.compute(1, None), 2) / one
+            for task in tasks.values()
+            if type(task).__name__ == kind
+        )
+        row(name, len(times), times[len(times) // 2], times[-1])
+
+
+def study(name, size, runs, alpha, inputs):
+    (folder := SCRATCH / name).mkdir()
+    figure = f"{{alpha: {alpha}, size: {size}, runs: {runs}, show: simulation, experiment: {WORKLOAD | {'inputs': inputs}}}}"
+    (folder / "config.yaml").write_text(f"figures: {{a: {{b: {figure}}}}}")
+    return folder
+
+
+def interfaces():
+    table(
+        "C over us at N = 149, for 10⁴ runs on one core, start-up and plot included",
+        "Interface",
+        "±1",
+        "Spherical",
+    )
+    commands = {
+        "snakemake": [BIN / "snakemake", "-s", ROOT / "Snakefile"],
+        "online-perceptron": [BIN / "online-perceptron"],
+    }
+    c = c_baseline(149)
+    for name, command in commands.items():
+        ratios = []
+        for inputs, alpha in zip(INPUTS, (300, 800), strict=True):
+            folder = study(name + inputs, 149, 10**4, alpha, inputs)
+            taken = seconds(
+                lambda command=command, folder=folder: shell(
+                    *command, "figures/a/b.pdf", "-c1", folder=folder
+                ),
+                1,
+            )
+            ratios.append(c * 1e-9 * 149 * alpha * 10**4 / taken)
+        row(f"`{name}`", *ratios)
+
+
+def measured(*command, **how):
+    """The wall time of a command, and the most memory that any one of its processes held."""
+    code = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=2); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    began = time.perf_counter()
+    kilobytes = shell(sys.executable, "-c", code, *command, **how)
+    return time.perf_counter() - began, int(kilobytes) / 1000
+
+
+def workflow():
+    one = unit()
+    table(
+        f"Wall time on 2 cores; a unit is {one:.2f} s",
+        "Case",
+        "Seconds",
+        "Units",
+        "Largest process, MB",
+    )
+
+    def case(name, folder, *command):
+        (SCRATCH / folder).mkdir(exist_ok=True)
+        taken, megabytes = measured(
+            *command, folder=SCRATCH / folder, NUMBA_CACHE_DIR=str(SCRATCH / folder / "numba")
+        )
+        row(name, taken, taken / one, megabytes)
+
+    snakemake = [BIN / "snakemake", "-s", ROOT / "Snakefile", "--cores", 2]
+    case("`snakemake papers`, cold", "papers", *snakemake, "papers")
+    case("everything, cold", "all", *snakemake)
+    case("nothing to do", "all", *snakemake)
+    case(
+        "one figure's parameter changed",
+        "all",
+        *snakemake,
+        "--config",
+        "figures={drifting: {fig01: {experiment: {drift: 0.3}}}}",
+    )
+    shutil.rmtree(SCRATCH / "all/results/claims")
+    case("the claims alone, kernels compiled", "all", *snakemake, "figures/claims.csv")
+    for inputs in INPUTS:
+        code = f"import online_perceptron as op; op.simulate(op.Experiment(**{WORKLOAD}, inputs={inputs!r}), 5)"
+        for cache in ("cold", "warm"):
+            case(f"first `simulate`, {inputs}, {cache} cache", inputs, sys.executable, "-c", code)
+    case("`import online_perceptron`", "import", sys.executable, "-c", "import online_perceptron")
+
+
+def scaling():
+    table(
+        "`snakemake papers` on 2 cores, kernels compiled",
+        "N",
+        "Runs",
+        "Seconds",
+        "Largest process, MB",
+    )
+    for size, runs in [(149, 50), (1490, 50), (149, 500), (1490, 500)]:
+        (folder := SCRATCH / f"{size}-{runs}").mkdir()
+        command = [
+            BIN / "snakemake",
+            "-s",
+            ROOT / "Snakefile",
+            "papers",
+            "-c2",
+            "--config",
+            f"size={size}",
+            f"runs={runs}",
+        ]
+        row(size, runs, *measured(*command, folder=folder))
+
+
+if __name__ == "__main__":
+    sections = {
+        each.__name__: each
+        for each in (sizes, rules, threads, theory, interfaces, workflow, scaling)
+    }
+    if not {*sys.argv[1:]} <= sections.keys():
+        sys.exit(__doc__)
+    for section in sys.argv[1:] or sections:
+        sections[section]()
+    shutil.rmtree(SCRATCH)

@@ -1,0 +1,105 @@
+"""A folder in which real Snakemake runs."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pandas as pd
+from helpers import ROOT
+
+SMALL = """\
+figures:
+  mine:
+    curves:
+      alpha: 2
+      size: 20
+      runs: 16
+      series:
+        Hebb: {rule: hebb, drift: 0.1}
+        Adaline: {rule: {name: adaline, kappa: 1}}
+    sweep:
+      alpha: 2
+      size: 20
+      runs: 16
+      experiment: {rule: adaline}
+      sweep: {drift: [0.1, 0.2]}
+      x: drift
+    shared:
+      alpha: 2
+      size: 20
+      runs: 16
+      y: overlap
+      series:
+        again: {rule: hebb, drift: 0.1}
+"""
+TARGETS = [f"figures/mine/{name}.pdf" for name in ("curves", "sweep", "shared")]
+WORKFLOW = ("Snakefile", "workflow", "profiles")
+
+
+class Project:
+    def __init__(self, folder, config=SMALL, parts=WORKFLOW):
+        self.folder = Path(folder)
+        self.folder.mkdir(exist_ok=True)
+        for part in parts:
+            if (ROOT / part).is_dir():
+                shutil.copytree(
+                    ROOT / part, self.folder / part, ignore=shutil.ignore_patterns("__pycache__")
+                )
+            else:
+                shutil.copy(ROOT / part, self.folder)
+        if config:
+            self.write("config.yaml", config)
+        self.environment = {
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        }
+
+    def copied_to(self, folder):
+        shutil.copytree(self.folder, folder)
+        return Project(folder, None, ())
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text, "utf-8")
+
+    def edit(self, name, old, new):
+        text = (self.folder / name).read_text("utf-8")
+        assert old in text
+        self.write(name, text.replace(old, new, 1))
+
+    def start(self, *arguments, command=("snakemake",)):
+        source = {"PYTHONPATH": str(self.folder / "src")} if (self.folder / "src").exists() else {}
+        return subprocess.Popen(
+            [*command, *map(str, arguments)],
+            cwd=self.folder,
+            env=os.environ | self.environment | source,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            start_new_session=True,
+        )
+
+    def run(self, *arguments, succeeds=True, **how):
+        process = self.start(*arguments, **how)
+        output = process.communicate(timeout=900)[0]
+        assert (process.returncode == 0) == succeeds, output
+        return output
+
+    def build(self, *options, targets=TARGETS):
+        """How many jobs of each rule ran."""
+        return Counter(
+            re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", self.run(*targets, *options))
+        )
+
+    def figures(self):
+        folder = self.folder / "figures"
+        return {
+            str(path.relative_to(folder)): path.read_bytes()
+            for path in folder.rglob("*")
+            if path.is_file()
+        }
+
+    def table(self, name):
+        return pd.read_csv(self.folder / "figures" / f"{name}.csv")

@@ -1,0 +1,109 @@
+import contextlib
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+from project import TARGETS, WORKFLOW, Project
+
+
+def test_the_same_bytes_on_one_core_one_figure_at_a_time_in_an_odd_folder(clean, tmp_path):
+    project = Project(tmp_path / 'Zoë\'s "best" $runs')
+    project.write("matplotlibrc", "font.size: 20\nsavefig.dpi: 50\nlines.linewidth: 9\n")
+    for target in reversed(TARGETS):
+        project.build("--cores", 1, targets=[target])
+    assert project.figures() == clean.figures()
+
+
+@pytest.mark.parametrize("kill", [os.killpg, os.kill])
+def test_a_killed_build_finishes_with_the_bytes_of_a_clean_one(clean, tmp_path, kill):
+    project, chance = Project(tmp_path), random.Random(kill.__name__)
+    for _ in range(3):
+        process, jobs = project.start(*TARGETS), chance.randint(2, 5)
+        for line in process.stdout:
+            if (jobs := jobs - line.startswith(("localrule", "rule"))) == 0:
+                break
+        time.sleep(chance.uniform(0, 0.05))
+        with contextlib.suppress(ProcessLookupError):
+            kill(process.pid, signal.SIGKILL)
+        process.communicate(
+            timeout=60
+        )  # returns only once the workers, which share its pipe, are gone
+        project.run("--unlock")
+    project.build()
+    assert project.figures() == clean.figures()
+
+
+@pytest.mark.parametrize("stage", ["theory", "simulation", "aggregation"])
+def test_a_truncated_result_is_named_and_then_rebuilt(built, clean, stage):
+    victim = min((built.folder / "results" / stage).iterdir())
+    victim.write_bytes(victim.read_bytes()[:-30])
+    shutil.rmtree(built.folder / "figures")
+    if stage != "aggregation":
+        shutil.rmtree(built.folder / "results/aggregation")
+    assert f"{victim.name} was damaged" in built.run(*TARGETS, succeeds=False)
+    built.build()
+    assert built.figures() == clean.figures()
+
+
+def test_eight_jobs_on_a_cold_cache(clean, tmp_path):
+    project = Project(tmp_path)
+    project.environment["NUMBA_CACHE_DIR"] = str(tmp_path / "numba")
+    project.build("--cores", 8)
+    assert project.figures() == clean.figures()
+
+
+def test_read_only_sources(clean, tmp_path):
+    sources, work = Project(tmp_path / "sources", parts=(*WORKFLOW, "src")), tmp_path / "work"
+    sources.environment["XDG_CACHE_HOME"] = str(tmp_path / "cache")
+    subprocess.run(["chmod", "-R", "a-w", sources.folder], check=True)
+    # Root ignores permissions until it gives up that right.
+    command = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0) + ["snakemake"]
+    try:
+        sources.run(*TARGETS, "--directory", work, command=command)
+    finally:
+        subprocess.run(["chmod", "-R", "u+w", sources.folder], check=True)
+    assert not list(sources.folder.rglob("__pycache__"))
+    assert Project(work, None, ()).figures() == clean.figures()
+
+
+@pytest.mark.parametrize(
+    ("overlay", "message"),
+    [
+        (
+            "{experiment: {noise: 0.7}}",
+            "figures.mine.curves.experiment.noise: 0.7 is not allowed. Allowed: a number from 0 up to 0.5",
+        ),
+        (
+            r"{series: {Hebb: {label: '$\frak{$'}}}",
+            "figures.mine.curves.series.Hebb: the mathematics in",
+        ),
+    ],
+)
+def test_bad_input_stops_before_any_job_without_a_traceback(tmp_path, overlay, message):
+    project = Project(tmp_path)
+    project.write("bad.yaml", f"figures: {{mine: {{curves: {overlay}}}}}")
+    output = project.run("--configfile", "bad.yaml", succeeds=False)
+    assert message in output
+    assert "Traceback" not in output
+    assert "File " not in output
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_simulation_that_turns_to_nan_is_an_error_and_no_figure(tmp_path):
+    project = Project(
+        tmp_path,
+        "rule_files: [bad.py]\nfigures: {a: {b: {alpha: 3, show: simulation, experiment: {rule: doomed}}}}",
+    )
+    project.write(
+        "bad.py",
+        "import math, online_perceptron as op\n@op.rule\ndef doomed(alpha): return math.sqrt(2 - alpha)",
+    )
+    output = project.run("figures/a/b.pdf", succeeds=False)
+    assert "turned to NaN" in output
+    assert "name: doomed" in output
+    assert "Traceback" not in output
+    assert not project.figures()

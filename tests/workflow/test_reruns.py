@@ -1,0 +1,219 @@
+"""What runs after each kind of change: all that it touches, and nothing else."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from project import WORKFLOW, Project
+
+import online_perceptron as op
+
+
+def hebb_theory(project):
+    return project.table("mine/curves").query("series == 'Hebb' and kind == 'theory'").y.iloc[-1]
+
+
+def expected(drift):
+    return pytest.approx(
+        op.integrate(op.Experiment(rule="hebb", drift=drift), 2).error[0], abs=1e-10
+    )
+
+
+def test_a_shared_curve_is_computed_once(clean):
+    assert clean.jobs == {"integrate": 3, "simulate": 4, "aggregate": 3, "plot": 3}
+
+
+def test_figures_hold_the_numbers_of_the_public_functions(clean):
+    last = clean.table("mine/curves").query("series == 'Hebb'").iloc[-1]
+    runs = op.simulate(op.Experiment(rule="hebb", drift=0.1), 2, 20, 16).iloc[0]
+    assert [*last[["x", "y", "sem", "size", "runs"]]] == pytest.approx(
+        [2, runs.error, runs.error_sem, 20, 16], rel=1e-11
+    )
+    assert hebb_theory(clean) == expected(0.1)
+
+
+def test_one_parameter_changed_and_changed_back(built, clean):
+    built.edit("config.yaml", "drift: 0.1}", "drift: 0.1000001}")
+    assert built.build() == {"integrate": 1, "simulate": 1, "aggregate": 1, "plot": 1}
+    assert hebb_theory(built) == expected(0.1000001)
+    built.edit("config.yaml", "drift: 0.1000001}", "drift: 0.1}")
+    assert built.build() == {"plot": 1}
+    assert built.figures() == clean.figures()
+
+
+def test_looks_and_order_touch_plots_only(built):
+    built.edit("config.yaml", "        Hebb: {rule: hebb, drift: 0.1}\n", "")
+    built.edit(
+        "config.yaml", "kappa: 1}}\n", "kappa: 1}}\n        renamed: {rule: hebb, drift: 0.1}\n"
+    )
+    built.edit("config.yaml", "again: {", "again: {color: red, label: '$x$', ")
+    assert built.build() == {"plot": 2}
+    assert list(built.table("mine/curves").series.unique()) == ["Adaline", "renamed"]
+
+
+@pytest.mark.parametrize("change", ["seed=2", "size=21"])
+def test_seed_and_size_leave_the_theory_alone(built, change):
+    assert built.build("--config", change) == {"simulate": 4, "aggregate": 3, "plot": 3}
+
+
+def test_more_runs_add_only_the_new_batches(built):
+    target = ["figures/mine/shared.csv"]
+    built.build("--config", "runs=1000", targets=target)
+    assert built.build("--config", "runs=4000", targets=target) == {
+        "simulate": 3,
+        "aggregate": 1,
+        "plot": 1,
+    }
+    runs = op.simulate(op.Experiment(rule="hebb", drift=0.1), 2, 20, 4000).iloc[0]
+    last = built.table("mine/shared").iloc[-1]
+    assert [last.y, last["sem"]] == pytest.approx([runs.overlap, runs.overlap_sem], rel=1e-11)
+
+
+def test_a_longer_sweep_computes_the_new_value_alone(built):
+    def points():
+        return {
+            (path, path.stat().st_mtime_ns) for path in (built.folder / "results/points").iterdir()
+        }
+
+    before = points()
+    built.edit("config.yaml", "[0.1, 0.2]", "[0.1, 0.15, 0.2]")
+    assert built.build() == {"integrate": 1, "simulate": 1, "aggregate": 1, "plot": 1}
+    assert before < points()
+    assert len(points() - before) == 1
+
+
+def test_what_changes_nothing_runs_nothing(built, tmp_path):
+    def git(*arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        subprocess.run(
+            ["git", *identity, *arguments], cwd=built.folder, check=True, capture_output=True
+        )
+
+    git("init", "-b", "first")
+    git("add", "config.yaml", "figures", "Snakefile")
+    git("commit", "-m", "first")
+    git("switch", "--orphan", "second")
+    git("switch", "first")
+    built.edit(
+        "config.yaml", "alpha: 2\n      size: 20", "size: 2e1  # a comment\n      alpha: 2.0"
+    )
+    built.edit("config.yaml", "kappa: 1}", "kappa: '1e0'}")
+    for path in [*(built.folder / "results").rglob("*"), *(built.folder / "workflow").rglob("*")]:
+        os.utime(path)
+    moved = Project(built.folder.rename(tmp_path / "moved"), None, ())
+    assert not moved.build()
+    assert not moved.build(
+        "--workflow-profile", "none", "--cores", "1", "--rerun-triggers", "mtime", "code"
+    )
+
+
+@pytest.mark.parametrize("deleted", [[".snakemake"], [".snakemake", "results"]])
+def test_a_fresh_clone_with_a_changed_parameter(built, deleted):
+    for name in deleted:
+        shutil.rmtree(built.folder / name)
+    built.edit("config.yaml", "drift: 0.1}", "drift: 0.3}")
+    built.build(targets=["figures/mine/curves.png"])
+    assert hebb_theory(built) == expected(0.3)
+
+
+def test_an_edited_figure_is_restored_and_a_dry_run_changes_nothing(built, clean):
+    built.edit("figures/mine/curves.csv", "Hebb", "Hobb")
+    tampered = built.figures()
+    assert "plot" in built.run("figures/mine/curves.pdf", "--dry-run")
+    assert built.figures() == tampered
+    assert built.build() == {"plot": 1}
+    assert built.figures() == clean.figures()
+
+
+def test_forcing_recomputes(built, clean):
+    assert built.build("--forceall") == clean.jobs
+    assert built.figures() == clean.figures()
+
+
+def test_edits_to_the_source(tmp_path):
+    project = Project(tmp_path, parts=(*WORKFLOW, "src"))
+    project.build()
+
+    def after(file, old, new):
+        before = project.table("mine/curves").groupby(["series", "kind"]).y.last()
+        project.edit(f"src/online_perceptron/{file}", old, new)
+        jobs = project.build()
+        moved = (
+            abs(project.table("mine/curves").groupby(["series", "kind"]).y.last() - before) > 1e-6
+        )
+        return jobs, set(moved.index[moved])
+
+    assert after(
+        "theory/flow.py", '"""The differential', '# A comment.\n"""All the differential'
+    ) == ({}, set())
+    assert after("plotting/style.py", '"font.size": 9', '"font.size": 10') == ({"plot": 3}, set())
+    assert after(
+        "model/rules.py", "return kappa - stability\n", "return kappa - stability / 2\n"
+    ) == (
+        {"integrate": 2, "simulate": 3, "aggregate": 2, "plot": 2},
+        {("Adaline", "theory"), ("Adaline", "simulation")},
+    )
+    assert after("theory/flow.py", "square / 2 +", "square / 2.5 +") == (
+        {"integrate": 3, "aggregate": 3, "plot": 3},
+        {("Adaline", "theory"), ("Hebb", "theory")},
+    )
+    # A helper that a cached kernel calls from another file.
+    assert after("simulation/streams.py", "word >> uint64(27)", "word >> uint64(26) ") == (
+        {"simulate": 4, "aggregate": 3, "plot": 3},
+        {("Adaline", "simulation"), ("Hebb", "simulation")},
+    )
+
+
+def test_edits_to_a_rule_file_and_to_what_it_imports(built):
+    built.write("margins.py", "KAPPA = 0.5\n")
+    built.write(
+        "mine.py",
+        "import margins\nimport online_perceptron as op\n\n@op.rule(scale_free=True)\ndef mine(stability):\n    return margins.KAPPA - stability\n",
+    )
+    built.write(
+        "mine.yaml",
+        "rule_files: mine.py\nfigures: {mine: {shared: {series: {again: {rule: mine}}}}}",
+    )
+    for file, old, new, kappa in [
+        ("mine.py", "", "", 0.5),
+        ("margins.py", "0.5", "0.25", 0.25),
+        ("mine.py", "- st", "+ 1 - st", 1.25),
+    ]:
+        built.edit(file, old, new)
+        assert built.build("--configfile", "mine.yaml") == {
+            "integrate": 1,
+            "simulate": 1,
+            "aggregate": 1,
+            "plot": 1,
+        }
+        adaline = op.Experiment(rule={"name": "adaline", "kappa": kappa}, drift=0.1)
+        exact = [op.simulate(adaline, 2, 20, 16).overlap[0], op.integrate(adaline, 2).overlap[0]]
+        assert [*built.table("mine/shared").groupby("kind").y.last()] == pytest.approx(
+            exact, abs=1e-9
+        )
+
+
+def test_prune_removes_what_is_unused_and_nothing_else(built):
+    def results():
+        return {path.name for path in (built.folder / "results").rglob("*.npz")}
+
+    before = results()
+    built.build("--config", "seed=2")
+    built.build()
+    assert results() > before
+    built.run("prune")
+    assert results() == before
+    assert not built.build()
+
+
+def test_provenance(clean):
+    record = json.loads(clean.figures()["mine/curves.json"])
+    assert record["series"][0]["experiment"] == {
+        "rule": {"name": "hebb", "rate": 1, "decay": 0},
+        "drift": 0.1,
+    }
+    assert (record["seed"], record["series"][0]["size"], record["series"][0]["runs"]) == (1, 20, 16)
+    assert {"theory", "simulation", "plotting", "rule hebb"} <= record["code"].keys()
+    assert {"python", "numpy", "scipy", "numba", "matplotlib"} <= record["versions"].keys()
