@@ -1,4 +1,4 @@
-"""Rebuilds the figures of two papers on on-line perceptron learning, and checks their claims."""
+# Rebuilds the figures of two papers on on-line perceptron learning, and checks their claims.
 
 from online_perceptron.jobs import PAPER_GROUPS, Jobs
 

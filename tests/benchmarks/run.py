@@ -78,7 +78,7 @@ def c_baseline(size):
     """Nanoseconds for each example, as for the next two."""
     program = SCRATCH / "baseline"
     if not program.exists():
-        flags = "-O3 -march=native -mprefer-vector-width=512 -ffast-math".split()
+        flags = ["-O3", "-march=native", "-mprefer-vector-width=512", "-ffast-math"]
         shell("cc", *flags, HERE / "baseline.c", "-o", program, "-lm")
     return min(
         float(shell(program, size, 2, max(2000, 10**8 // size)).split()[0]) for _ in range(3)
@@ -217,7 +217,12 @@ def theory():
 
 def study(name, size, runs, alpha, inputs):
     (folder := SCRATCH / name).mkdir()
-    figure = f"{{alpha: {alpha}, size: {size}, runs: {runs}, show: simulation, experiment: {WORKLOAD | {'inputs': inputs}}}}"
+    figure = {
+        "alpha": alpha,
+        "size": size,
+        "runs": runs,
+        "experiment": WORKLOAD | {"inputs": inputs},
+    }
     (folder / "config.yaml").write_text(f"figures: {{a: {{b: {figure}}}}}")
     return folder
 
@@ -250,7 +255,8 @@ def interfaces():
 
 def measured(*command, **how):
     """The wall time of a command, and the most memory that any one of its processes held."""
-    code = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=2); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    code = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=2)"
+    code += "; print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     began = time.perf_counter()
     kilobytes = shell(sys.executable, "-c", code, *command, **how)
     return time.perf_counter() - began, int(kilobytes) / 1000
@@ -287,7 +293,7 @@ def workflow():
     shutil.rmtree(SCRATCH / "all/results/claims")
     case("the claims alone, kernels compiled", "all", *snakemake, "figures/claims.csv")
     for inputs in INPUTS:
-        code = f"import online_perceptron as op; op.simulate(op.Experiment(**{WORKLOAD}, inputs={inputs!r}), 5)"
+        code = f"from online_perceptron import *; simulate(Experiment(**{WORKLOAD}, inputs={inputs!r}), 5)"
         for cache in ("cold", "warm"):
             case(f"first `simulate`, {inputs}, {cache} cache", inputs, sys.executable, "-c", code)
     case("`import online_perceptron`", "import", sys.executable, "-c", "import online_perceptron")

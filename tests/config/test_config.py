@@ -12,7 +12,15 @@ from online_perceptron.config import layers, reference
 
 DEFAULTS = layers.read(ROOT / "config.yaml")
 FIG01 = {"figures": {"drifting": {"fig01": DEFAULTS["figures"]["drifting"]["fig01"]}}}
-CLEAN = "figures:\n  a:\n    b:\n      alpha: 5\n      runs: 100000\n      series:\n        é: {rule: hebb, drift: 0.001, queries: false}\n"
+CLEAN = """\
+figures:
+  a:
+    b:
+      alpha: 5
+      runs: 100000
+      series:
+        é: {rule: hebb, drift: 0.001, queries: false}
+"""
 
 
 @pytest.fixture
@@ -79,7 +87,9 @@ def test_an_overlay_changes_one_value_and_keeps_the_order(plan):
     before = records(plan())
     after = records(
         plan(
-            "figures: {drifting: {fig01: {series: {Optimal Hebb: {rule: {decay: 2}}, Hebb: null, bound: {rule: {name: adaline}}}}}}"
+            "figures: "
+            "{drifting: {fig01: {series: {Optimal Hebb: {rule: {decay: 2}}, Hebb: null, "
+            "bound: {rule: {name: adaline}}}}}}"
         )
     )
     assert [*after] == [name for name in before if name != "Hebb"]
@@ -110,7 +120,8 @@ def test_a_series_without_a_theory_shows_its_simulation(plan):
 
 def test_a_rule_that_lacks_the_swept_parameter_stays_out_of_the_family(plan):
     build = plan(
-        "figures: {a: {b: {alpha: 5, sweep: {omega: [1, 2]}, series: {H: {rule: hebb}, S: {rule: self_adaptive}}}}}"
+        "figures: "
+        "{a: {b: {alpha: 5, sweep: {omega: [1, 2]}, series: {H: {rule: hebb}, S: {rule: self_adaptive}}}}}"
     )
     assert [*records(build, "a/b")] == ["H", "S, omega = 1", "S, omega = 2"]
 
@@ -147,7 +158,8 @@ def test_a_rule_that_lacks_the_swept_parameter_stays_out_of_the_family(plan):
         ("fig01: {sweep: {wedge: [1, inf]}, x: wedge}", "'inf' has no place on an axis"),
         ("fig01: {sweep: {noise: {from: 0, to: 0.1, scale: log}}}", "Both must be above 0"),
         (
-            "fig01: {sweep: {noise: {from: 0, to: 0.1, points: 9999}, wedge: {from: 0, to: 1, points: 9999}}}",
+            "fig01: "
+            "{sweep: {noise: {from: 0, to: 0.1, points: 9999}, wedge: {from: 0, to: 1, points: 9999}}}",
             "more than 200 series",
         ),
         ("fig01: {points: 1e9}", "points: 1e9 is not allowed"),

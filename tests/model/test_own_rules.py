@@ -65,7 +65,8 @@ def test_an_undeclared_kink_is_caught_and_a_declared_one_is_exact():
 def test_a_changed_constant_or_helper_is_compiled_afresh():
     scope = {"op": op, "__name__": "notebook"}
     exec(
-        "KAPPA = 0.5\ndef helper(x): return KAPPA - x\n@op.rule(scale_free=True)\ndef mine(stability): return helper(stability)",
+        "KAPPA = 0.5\ndef helper(x): return KAPPA - x\n@op.rule(scale_free=True)\ndef "
+        "mine(stability): return helper(stability)",
         scope,
     )
     for kappa in (0.5, 0.25):

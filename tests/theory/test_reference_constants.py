@@ -17,7 +17,7 @@ START = {"overlap": 0.01, "length": 0.1}
 def wedged(p, name, queries=False, **rule):
     start = START | {
         "overlap": p.get("R_init", 0.01),
-        "alpha": rule.get("rate") == "annealed" and 1 or 0,
+        "alpha": (rule.get("rate") == "annealed" and 1) or 0,
     }
     return op.Experiment(
         rule={"name": name, **rule},

@@ -81,7 +81,8 @@ def test_slurm_gives_the_same_bytes_in_few_jobs(tmp_path):
         )
         project.write(
             "large.yaml",
-            "rule_files: [mine.py]\nfigures: {mine: {shared: {series: {big: {rule: half, size: 2e5, runs: 1050}}}}}",
+            "rule_files: [mine.py]\nfigures: "
+            "{mine: {shared: {series: {big: {rule: half, size: 2e5, runs: 1050}}}}}",
         )
     local.build(*overlay)
     slurm = [ROOT / "tests/workflow/with-slurm.sh", "snakemake"]
@@ -105,7 +106,9 @@ def test_resources_follow_the_size_and_grow_on_a_retry(tmp_path):
     def resources(size, attempt):
         project.write(
             "config.yaml",
-            f"figures: {{a: {{b: {{alpha: 20, size: {size}, runs: 1000, show: simulation, experiment: {{rule: hebb, inputs: binary}}}}}}}}",
+            "figures: "
+            f"{{a: {{b: {{alpha: 20, size: {size}, runs: 1000, "
+            "show: simulation, experiment: {rule: hebb, inputs: binary}}}}",
         )
         job = (
             project.run("figures/a/b.pdf", "-n", "--cores", 64, "--attempt", attempt)

@@ -170,7 +170,8 @@ def test_edits_to_a_rule_file_and_to_what_it_imports(built):
     built.write("margins.py", "KAPPA = 0.5\n")
     built.write(
         "mine.py",
-        "import margins\nimport online_perceptron as op\n\n@op.rule(scale_free=True)\ndef mine(stability):\n    return margins.KAPPA - stability\n",
+        "import margins\nimport online_perceptron as op\n\n@op.rule(scale_free=True)\ndef "
+        "mine(stability):\n    return margins.KAPPA - stability\n",
     )
     built.write(
         "mine.yaml",

@@ -4,9 +4,9 @@ rule simulate:
         "results/simulation/{digest}.npz",
     log:
         "results/logs/simulation/{digest}.log",
-    threads: jobs.threads
     group:
         jobs.group
+    threads: jobs.threads
     resources:
         mem_mb=jobs.megabytes,
         runtime=jobs.minutes,

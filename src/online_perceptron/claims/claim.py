@@ -82,6 +82,10 @@ class Claim:
     scan: bool = False
     finding: str = ""
 
+    def built(self) -> Experiment:
+        """A claim about the teacher alone names no rule, and any will do."""
+        return Experiment(**{"rule": "hebb", **self.experiment})
+
     def allowance(self, value: float) -> float:
         return self.tolerance * (1 if self.absolute or value == 0 else abs(value))
 
@@ -98,7 +102,7 @@ class Claim:
 
     def check(self, seed: int) -> Outcome:
         """Measure, with more and more runs until chance can no longer turn the verdict."""
-        experiment = Experiment(**self.experiment)
+        experiment = self.built()
         stated = [
             (each, each.evaluated(experiment)) for each in (self.printed, self.corrected) if each
         ]

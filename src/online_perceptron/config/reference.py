@@ -69,6 +69,8 @@ def _allowed(annotation: Any) -> list[str]:
         return [str(annotation)]
     if get_origin(annotation) is Literal:
         return [", ".join(f"`{word}`" for word in get_args(annotation))]
+    if get_origin(annotation) is tuple:
+        return ["a list of numbers" if ... in get_args(annotation) else "`[from, to]`"]
     return [text for part in get_args(annotation) for text in _allowed(part)]
 
 

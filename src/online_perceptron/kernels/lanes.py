@@ -3,6 +3,7 @@
 A kernel's formula names what it reads by its arguments, and these are the names.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -70,16 +71,15 @@ LAYOUT: Any = np.dtype(
 Lanes = Any  # one record of LAYOUT, whose fields type checkers cannot see
 
 
-def aligned(array: NDArray[Any]) -> NDArray[Any]:
-    """A copy that begins on a cache line."""
-    room = np.empty(array.nbytes + 64, np.uint8)
-    copy = room[-room.ctypes.data % 64 :][: array.nbytes].view(array.dtype).reshape(array.shape)
-    copy[:] = array
-    return copy
+def aligned_zeros(shape: tuple[int, ...], kind: Any = np.float64) -> NDArray[Any]:
+    """An array that begins on a cache line."""
+    size = math.prod(shape) * np.dtype(kind).itemsize
+    room = np.zeros(size + 64, np.uint8)
+    return room[-room.ctypes.data % 64 :][:size].view(kind).reshape(shape)
 
 
 def new_lanes(**values: Any) -> Lanes:
-    block = aligned(np.zeros(1, LAYOUT))
+    block = aligned_zeros((1,), LAYOUT)
     assign(block[0], address=block.ctypes.data, **values)
     return block[0]
 

@@ -23,11 +23,9 @@ class Captions:
             for key, value in product.provenance[group].items()
         ]
         facts = [["seed", str(plan.seed)]] * plan.simulated + facts
-        tables = (
-            rst_table(figures.HEADER[:-1], figures.series_rows(plan)),
-            rst_table(["Provenance", ""], facts),
-        )
-        return "\n\n".join([rst(plan.config.caption), *tables])
+        shared, rows = figures.series_rows(plan)
+        tables = rst_table(figures.HEADER[:-1], rows), rst_table(["Provenance", ""], facts)
+        return "\n\n".join([rst(plan.config.caption), rst(shared), *tables])
 
     def claims(self) -> str:
         self._fresh("claims")

@@ -11,11 +11,12 @@ from online_perceptron.pipeline.aggregation import COLUMNS
 from online_perceptron.pipeline.figures import FigurePlan, Planned
 from online_perceptron.pipeline.symbols import plain
 
+SHOWN = {"best": "least possible error", "landscape": "E(R)", "limit": "α → ∞"}
 HEADER = ("Series", "Parameters", "N", "Runs", "Simulation − theory")
 
 
-def parameters(keys: Mapping[str, Any]) -> str:
-    """An experiment's keys in a line, without the rule's parameters that have their defaults."""
+def parameters(keys: Mapping[str, Any]) -> list[str]:
+    """An experiment's keys in words, without the rule's parameters that have their defaults."""
     keys = dict(keys)
     rule = keys.pop("rule", {})
     rule = {"name": rule} if isinstance(rule, str) else dict(rule)
@@ -26,49 +27,46 @@ def parameters(keys: Mapping[str, Any]) -> str:
         else {}
     )
     keys = {key: value for key, value in rule.items() if value != usual.get(key)} | keys
-    return ", ".join(
-        filter(
-            None,
-            [
-                name,
-                *(
-                    key if value is True else f"{key} {plain(value, 5)}"
-                    for key, value in keys.items()
-                ),
-            ],
+    return [name] * bool(name) + [
+        key if value is True else f"{key} {plain(value, 5)}" for key, value in keys.items()
+    ]
+
+
+def _notes(record: Mapping[str, Any]) -> list[str]:
+    notes = parameters(record["experiment"])
+    notes += [
+        f"{key} from {values[0]:g} to {values[-1]:g}"
+        for key, values in record.get("sweep", {}).items()
+    ]
+    notes += [f"to α = {record['alpha']:g}"] if "alpha" in record else []
+    notes += [SHOWN[record["show"]]] if record["show"] in SHOWN else []
+    if reference := record.get("reference"):
+        notes.append(
+            f"against {reference if isinstance(reference, str) else ', '.join(parameters(reference))}"
         )
-    )
+    return notes
 
 
-def series_rows(plan: FigurePlan, tables: store.Arrays | None = None) -> list[list[str]]:
-    """A row for each series. With the `tables`, it ends with the distance from theory."""
-    rows = []
-    for planned in plan.series:
-        record = planned.record()
-        notes = [parameters(record["experiment"])]
-        notes += [
-            f"{key} from {values[0]:g} to {values[-1]:g}"
-            for key, values in record.get("sweep", {}).items()
-        ]
-        notes += [f"to α = {record['alpha']:g}"] if "alpha" in record else []
-        notes += [
-            {"best": "least possible error", "landscape": "E(R)", "limit": "α → ∞"}.get(
-                record["show"], ""
-            )
-        ]
-        if reference := record.get("reference"):
-            notes.append(
-                f"against {reference if isinstance(reference, str) else parameters(reference)}"
-            )
-        name = ": ".join(filter(None, [record["panel"], record["series"]]))
-        row = [
-            name,
-            ", ".join(filter(None, notes)),
+def series_rows(
+    plan: FigurePlan, tables: store.Arrays | None = None
+) -> tuple[str, list[list[str]]]:
+    """What all series share, and a row for each. With `tables`, it ends with the distance from theory."""
+    records = plan.provenance["series"]
+    notes = [*map(_notes, records)]
+    shared = [
+        note for note in notes[0] if len(notes) > 1 and all(note in others for others in notes)
+    ]
+    rows = [
+        [
+            ": ".join(filter(None, [record["panel"], record["series"]])),
+            ", ".join(note for note in own if note not in shared),
             str(record.get("size", "")),
             str(record.get("runs", "")),
+            *([distance(planned, tables)] if tables else []),
         ]
-        rows.append([*row, distance(planned, tables)] if tables else row)
-    return rows
+        for planned, record, own in zip(plan.series, records, notes, strict=True)
+    ]
+    return f"All series: {', '.join(shared)}." if shared else "", rows
 
 
 def distance(planned: Planned, tables: store.Arrays) -> str:

@@ -16,7 +16,7 @@ form passes the same check, and **refuted** otherwise. We worked from scanned te
 fault may be the scan's and not the authors'. [claims.csv](claims.csv) has the tolerances."""
 
 NOTATION = """\
-Brackets give the experiment, with the start as (overlap, length). For the second paper D is its
+A start is given as (overlap, length). For the second paper D is its
 Δ = exp(−a²/2), A = 1 − 2D, b = √(2/π) A, s = √(1 − R²), and H is the normal distribution's upper tail."""
 
 
@@ -46,7 +46,8 @@ def _summary(claims: Checked) -> Iterator[str]:
         if (claim := check.claim).finding and outcome.verdict == "corrected":
             measured = verdicts.measured(outcome)
             printed = verdicts.stated(claim.printed, outcome.printed)
-            evidence = f"{claim.says} {measured} [{verdicts.setting(check)}]. Printed: {printed}."
+            evidence = f"As printed: {claim.says} {printed}. We measure {measured}"
+            evidence += f" ({verdicts.setting(check)})."
             yield f"- **{markdown(str(check))}.** {markdown(claim.finding)}<br>{markdown(evidence)}"
 
 
@@ -70,7 +71,8 @@ def _gallery(
             for text, suffix in (("PDF", "pdf"), ("CSV", "csv"), ("provenance", "json"))
         ]
         yield " ".join(filter(None, [markdown(plan.config.caption), " · ".join(links)]))
-        rows = figures.series_rows(plan, tables)
+        shared, rows = figures.series_rows(plan, tables)
+        yield from [markdown(shared)] * bool(shared)
         columns = len(figures.HEADER) if plan.simulated else 2
         yield markdown_table(figures.HEADER[:columns], [row[:columns] for row in rows])
 

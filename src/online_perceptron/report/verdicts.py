@@ -6,13 +6,13 @@ from pathlib import Path
 
 from online_perceptron.claims.claim import Outcome, Statement
 from online_perceptron.claims.task import Check
-from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.values import as_number
 from online_perceptron.pipeline.publishing import as_csv
 from online_perceptron.report.figures import parameters
 
 Checked = list[tuple[Check, Outcome]]
 VERDICTS = ("reproduced", "corrected", "refuted")
-HEADER = ("Where", "Claim", "Printed", "Measured", "Verdict")
+HEADER = ("Where", "Claim", "Printed", "Measured", "Verdict", "Experiment")
 
 
 def checked(checks: list[Check], results: Path) -> Checked:
@@ -38,7 +38,7 @@ def stated(statement: Statement, value: float) -> str:
     """The formula with its value, or with the bound that it stands for."""
     if (
         math.isnan(value)
-        or number(value) == statement.text
+        or as_number(statement.text) == value
         or (statement.relation != "=" and not callable(statement.value))
     ):
         return statement.text
@@ -54,7 +54,11 @@ def measured(outcome: Outcome) -> str:
 
 
 def setting(check: Check) -> str:
-    return parameters(Experiment(**check.claim.experiment).as_config())
+    keys = check.claim.built().as_config()
+    return (
+        ", ".join(parameters({key: keys[key] for key in keys if key in check.claim.experiment}))
+        or "any rule"
+    )
 
 
 def verdict(check: Check, outcome: Outcome) -> str:
@@ -71,10 +75,11 @@ def row(check: Check, outcome: Outcome) -> list[str]:
     claim = check.claim
     return [
         claim.location,
-        f"{claim.says} [{setting(check)}]",
+        claim.says,
         stated(claim.printed, outcome.printed),
         measured(outcome),
         verdict(check, outcome),
+        setting(check),
     ]
 
 

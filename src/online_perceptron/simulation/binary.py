@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from online_perceptron.kernels.compiler import kernel, run_kernel, writes
-from online_perceptron.kernels.lanes import GROUP, KEYS, LANES, Lanes, aligned, assign
+from online_perceptron.kernels.lanes import GROUP, KEYS, LANES, Lanes, aligned_zeros, assign
 from online_perceptron.model.teacher import Floats
 from online_perceptron.simulation.step import Recipes, Step, give_label, turn_teacher
 from online_perceptron.simulation.streams import GOLDEN
@@ -96,27 +96,24 @@ class Vectors:
         # A chunk's signs for a group are four words, each from one run's stream.
         keys = np.array([lanes[key][:count].reshape(groups, 1, -1)[..., :4] for key in KEYS[:2]])
         self.arrays = {
-            "vectors": aligned(np.zeros((groups, 3, size, GROUP), np.float32)),
-            "students": aligned(np.zeros((groups, size, GROUP))),
-            "signs": aligned(np.zeros((2, 2, groups, chunks, 4), np.uint64)),
-            "keys": aligned(keys + np.arange(chunks, dtype=np.uint64)[:, None] * GOLDEN),
-            "scratch": aligned(np.zeros((size, GROUP))),
+            "vectors": aligned_zeros((groups, 3, size, GROUP), np.float32),
+            "students": aligned_zeros((groups, size, GROUP)),
+            "signs": aligned_zeros((2, 2, groups, chunks, 4), np.uint64),
+            "keys": keys + np.arange(chunks, dtype=np.uint64)[:, None] * GOLDEN,
+            "scratch": aligned_zeros((size, GROUP)),
         }
-        self.lanes, self.teachers = lanes, self.arrays["vectors"][:, 0]
+        self.lanes = lanes
         assign(lanes, **{name: array.ctypes.data for name, array in self.arrays.items()})
         assign(lanes, chunks=chunks, one=1, teacher_scale=1, student_scale=1)
 
-        teachers, others = self._directions(generators, 2)
-        others = _unit(others - (others * teachers).sum(1, keepdims=True) * teachers)
-        self.teachers[:] = teachers
+        draws = np.array([each.standard_normal((2, size, GROUP)) for each in generators])
+        teachers, others = _unit(draws[:, 0]), draws[:, 1]
+        others = _unit(others - _dot(others, teachers) * teachers)
         self.arrays["students"][:] = lanes["overlap"][0] * teachers + lanes["spread"][0] * others
-        self.arrays["vectors"][:, 1] = self.arrays["students"]
-
-    def _directions(self, generators: Iterator[np.random.Generator], number: int) -> Floats:
-        """Random unit vectors for each run, indexed [vector, group, component, run in group]."""
-        groups, size, _ = self.teachers.shape
-        draws = _unit(np.array([each.standard_normal((size, number)) for each in generators]))
-        return draws.reshape(groups, GROUP, size, number).transpose(3, 0, 2, 1)
+        self.arrays["vectors"][:, 0], self.arrays["vectors"][:, 1] = (
+            teachers,
+            self.arrays["students"],
+        )
 
     @staticmethod
     def width(size: int) -> int:
@@ -148,10 +145,18 @@ class Vectors:
 
     def switch(self, generators: Iterator[np.random.Generator]) -> None:
         """Draw an independent teacher."""
-        self.teachers[:] = self._directions(generators, 1)[0]
+        teachers = self.arrays["vectors"][:, 0]
+        teachers[:] = _unit(
+            np.array([each.standard_normal(teachers.shape[1:]) for each in generators])
+        )
         self.lanes["teacher_scale"] = 1
         self.settle()
 
 
-def _unit(rows: Floats) -> Floats:
-    return rows / np.sqrt((rows * rows).sum(1, keepdims=True))
+def _dot(x: Floats, y: Floats) -> Floats:
+    """Of vectors indexed [group, component, run]."""
+    return np.einsum("gcr,gcr->gr", x, y)[:, None]
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors * _dot(vectors, vectors) ** -0.5

@@ -36,21 +36,16 @@ class Ensemble:
                 raise CancelledError
             progress(examples)
 
-        def run_block(block: range) -> dict[str, Floats]:
-            record = self.engine.run(seed, block, report)
-            return self._observe(
-                record[:, :, max(runs.start - block.start, 0) : runs.stop - block.start]
-            )
-
         with ThreadPoolExecutor(threads) as pool:
             try:
-                blocks = list(pool.map(run_block, self._blocks(runs, threads)))
+                blocks = pool.map(
+                    lambda block: self.engine.run(seed, block, report), self._blocks(runs, threads)
+                )
+                record = np.concatenate([*blocks], axis=2)
             finally:
                 interrupted.set()
-        return {
-            name: np.hstack([block.pop(name) for block in blocks])[self.order]
-            for name in list(blocks[0])
-        }
+        values = self._observe(record[:, :, runs.start % GROUP :][:, :, : len(runs)])
+        return {name: values.pop(name)[self.order] for name in [*values]}
 
     def _blocks(self, runs: range, threads: int) -> Iterator[range]:
         """Whole groups that cover the runs, in blocks that give each thread the same work."""

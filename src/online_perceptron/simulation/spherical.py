@@ -7,7 +7,7 @@ import numpy as np
 from numpy import uint64
 
 from online_perceptron.kernels.compiler import Recipe, writes
-from online_perceptron.kernels.lanes import LANES, Lanes
+from online_perceptron.kernels.lanes import GROUP, LANES, Lanes
 from online_perceptron.maths import log
 from online_perceptron.simulation.step import Recipes, Step, give_label, turn_teacher
 from online_perceptron.simulation.streams import normal_pair, polar, random_word, shadow, uniform
@@ -117,7 +117,6 @@ class Chain:
     def switch(self, generators: Iterator[np.random.Generator]) -> None:
         """Draw an independent teacher."""
         half = (self.lanes["size"] - 1) / 2
-        for lane, generator in enumerate(generators):
-            overlap = 2 * generator.beta(half, half) - 1
-            self.lanes["overlap"][lane] = overlap
-            self.lanes["spread"][lane] = math.sqrt(1 - overlap * overlap)
+        overlap = 2 * np.concatenate([each.beta(half, half, GROUP) for each in generators]) - 1
+        self.lanes["overlap"][: len(overlap)] = overlap
+        self.lanes["spread"][: len(overlap)] = np.sqrt(1 - overlap * overlap)

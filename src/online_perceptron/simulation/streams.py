@@ -8,6 +8,7 @@ import numpy as np
 from numpy import float32, int32, int64, uint64
 from numpy.typing import NDArray
 
+from online_perceptron.kernels.lanes import GROUP
 from online_perceptron.maths import ATANH_SERIES, EXP_SERIES, SINE_SERIES, polynomial, to_float
 
 # A draw needs no more than float32, which is twice as wide in SIMD and takes shorter series.
@@ -27,10 +28,10 @@ def run_keys(seed: int, runs: range, event: int = 0) -> NDArray[uint64]:
 
 
 def generators(seed: int, runs: range, event: int) -> Iterator[np.random.Generator]:
-    """NumPy's generator for each run in turn, for a rare event: the start (0), or a switch."""
+    """NumPy's generator for each group of runs in turn, for a rare event: the start (0), or a switch."""
     source = np.random.PCG64(0)
     generator, blank = np.random.Generator(source), source.state
-    for a, b, c, d in run_keys(seed, runs, event + 1).tolist():
+    for a, b, c, d in run_keys(seed, runs, event + 1)[::GROUP].tolist():
         source.state = blank | {"state": {"state": a << 64 | b, "inc": c << 64 | d | 1}}
         yield generator
 
