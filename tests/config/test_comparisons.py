@@ -62,3 +62,10 @@ def test_any_quantity_on_either_axis():
 def test_a_value_that_cannot_be_drawn_is_an_error_and_no_gap():
     with pytest.raises(op.ComputationError, match="reaches inf"):
         drawn(sweep={"decay": [0, 1, 2]}, x="decay", y="length")
+
+
+def test_a_rule_that_lacks_the_parameter_on_x_is_a_level_line():
+    series = {"adaptive": {"rule": "self_adaptive"}, "Hebb": {"rule": {"decay": 1}}}
+    found = drawn(sweep={"omega": ["0.2", "2"]}, x="omega", series=series)["theory"]
+    level = op.stationary(HEBB.replace(rule={"name": "hebb", "decay": 1})).error
+    assert [*found["x"], *found["y"]] == [0.2, 2, level, level]

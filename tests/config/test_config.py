@@ -194,3 +194,10 @@ def test_the_schema_takes_our_config_and_overlays_and_refuses_mistakes():
     validator.validate({"figures": {"a": {"b": {"series": {"gone": None}}, "c": None}}})
     for series in ({"drfit": 1}, {"noise": 0.9}, {"inputs": "other"}):
         assert not validator.is_valid({"figures": {"a": {"b": {"series": {"s": series}}}}})
+
+
+def test_a_sweep_of_rules_names_each_by_what_sets_it_apart(plan):
+    build = plan(
+        "figures: {a: {b: {alpha: 5, sweep: {rule: [hebb, {name: adaline, kappa: 0.5}]}}}}"
+    )
+    assert [*records(build, "a/b")] == ["hebb", "adaline, kappa 0.5"]

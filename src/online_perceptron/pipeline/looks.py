@@ -85,7 +85,7 @@ def _names(sources: Sources) -> tuple[str, str]:
     member, case = sources.member, sources.first_case()
     values = {key: case.values[key] for key in member.chosen}
     name = _joined(
-        member.name, *(f"{key} = {symbols.plain(value)}" for key, value in values.items())
+        member.name, *(symbols.setting_name(key, value) for key, value in values.items())
     )
     settings = [
         symbols.setting_label(key, value, symbols.digits_for(member.sweeps[key].values))

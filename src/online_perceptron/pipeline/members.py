@@ -13,7 +13,7 @@ from online_perceptron.config.schema import Panel, Series, Settings
 from online_perceptron.errors import InputError, KeyPath, located, unknown
 from online_perceptron.model.declaration import RULES, Definition
 from online_perceptron.model.experiment import SIZE, Experiment, Start
-from online_perceptron.model.values import Strict
+from online_perceptron.model.values import Strict, as_number
 
 GENERAL = (*Experiment.model_fields, "size", *(f"start.{key}" for key in Start.model_fields))
 
@@ -75,7 +75,9 @@ class Member:
             layers.append(Layer((*self.path, "reference"), self.settings.reference))
         experiment = _built(layers, self.path)
         keys = dict(experiment) | experiment.as_config() | {"size": size}
-        understood = {key: _looked_up(keys, _place(key), value) for key, value in values.items()}
+        understood = {
+            key: _looked_up(keys, _place(key), as_number(value)) for key, value in values.items()
+        }
         return Case(experiment, size, understood)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from online_perceptron.model.declaration import RULES
 from online_perceptron.model.values import as_number
 
 AXES = {
@@ -43,7 +44,7 @@ def axis_label(name: str, swept: bool) -> str:
     return "{} ${}$".format(*PARAMETERS[name]) if name in PARAMETERS else name
 
 
-def plain(value: Any, digits: int = 12) -> str:
+def plain(value: Any, digits: int = 15) -> str:
     """A value as a config file would spell it."""
     if isinstance(value, Mapping):
         return plain(list(value.values()), digits)
@@ -55,6 +56,30 @@ def plain(value: Any, digits: int = 12) -> str:
         else str(value).lower()
         if isinstance(value, bool)
         else str(value)
+    )
+
+
+def parameters(keys: Mapping[str, Any], digits: int = 5) -> list[str]:
+    """An experiment's keys in words, without the rule's parameters that have their defaults."""
+    keys = dict(keys)
+    rule = keys.pop("rule", {})
+    rule = {"name": rule} if isinstance(rule, str) else dict(rule)
+    name = rule.pop("name", "")
+    usual = (
+        {key: default for key, (_, default) in RULES[name].parameters.items()}
+        if name in RULES
+        else {}
+    )
+    keys = {key: value for key, value in rule.items() if value != usual.get(key)} | keys
+    return [name] * bool(name) + [
+        key if value is True else f"{key} {plain(value, digits)}" for key, value in keys.items()
+    ]
+
+
+def setting_name(name: str, value: Any) -> str:
+    """For instance drift = 0.2, for a CSV."""
+    return (
+        ", ".join(parameters({name: value}, 12)) if name == "rule" else f"{name} = {plain(value)}"
     )
 
 
@@ -73,5 +98,5 @@ def setting_label(name: str, value: Any, digits: int) -> str:
     symbol = f"${PARAMETERS[name][1]}$" if name in PARAMETERS else name
     text = {math.inf: "∞", "size": "$N$"}.get(value) if isinstance(value, float | str) else None
     if name == "rule":
-        return plain(value, digits).strip("()")
+        return setting_name(name, value)
     return f"{symbol} = {text or plain(value, digits).replace('-', '−')}"

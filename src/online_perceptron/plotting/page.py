@@ -103,9 +103,11 @@ def _draw_panel(axes: Axes, panel: Panel, drawn: Drawn) -> None:
         )
         scale = getattr(axes, f"{name}axis")
         low, high = scale.get_view_interval()
-        if axis.log and 4 < high / low < 100:  # too few powers of ten to read the axis by
+        if axis.log and 2 < high / low < 100:  # too few powers of ten to read the axis by
             scale.set(
-                major_locator=LogLocator(subs=(1, 2, 5)),
+                major_locator=LogLocator(
+                    subs=(1, 2, 5) if high > 10 * low else (1, 1.5, 2, 3, 4, 5, 7)
+                ),
                 major_formatter="{x:g}",
                 minor_formatter=NullFormatter(),
             )

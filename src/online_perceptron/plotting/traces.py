@@ -89,7 +89,7 @@ def mark_flow(axes: Axes, trace: Trace, columns: Columns, markers: Any) -> None:
         centre, half = places[room.argmax()], 2 * axes.figure.dpi / 72
         tail, head = axes.transData.inverted().transform(along([centre - half, centre + half]))
         style = {
-            "arrowstyle": "-|>",
+            "arrowstyle": "-|>,head_length=0.6,head_width=0.18",
             "color": colour,
             "linewidth": 0,
             "mutation_scale": 11,

@@ -30,8 +30,12 @@ class Captions:
     def claims(self) -> str:
         self._fresh("claims")
         claims = verdicts.checked(self.build.checks, self.build.results)
-        rows = [[check.paper, *verdicts.row(check, outcome)] for check, outcome in claims]
-        return f"{verdicts.headline(claims)}\n\n{rst_table(['Paper', *verdicts.HEADER], rows)}"
+        parts = [verdicts.headline(claims)]
+        for check, outcome in claims:  # in paragraphs, since the report's side panel is narrow
+            _, says, printed, measured, verdict, setting = verdicts.row(check, outcome)
+            text = f"{says} {printed}. Measured: {measured} ({setting})."
+            parts.append(f"**{check}.** {rst(text)} *{rst('Verdict: ' + verdict)}*")
+        return "\n\n".join(parts)
 
     def _fresh(self, name: str) -> "Product":
         if not (product := self.build.product(name)).is_fresh():

@@ -5,31 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from online_perceptron.model.declaration import RULES
 from online_perceptron.pipeline import store
 from online_perceptron.pipeline.aggregation import COLUMNS
 from online_perceptron.pipeline.figures import FigurePlan, Planned
-from online_perceptron.pipeline.symbols import plain
+from online_perceptron.pipeline.symbols import parameters
 
 SHOWN = {"best": "least possible error", "landscape": "E(R)", "limit": "α → ∞"}
 HEADER = ("Series", "Parameters", "N", "Runs", "Simulation − theory")
-
-
-def parameters(keys: Mapping[str, Any]) -> list[str]:
-    """An experiment's keys in words, without the rule's parameters that have their defaults."""
-    keys = dict(keys)
-    rule = keys.pop("rule", {})
-    rule = {"name": rule} if isinstance(rule, str) else dict(rule)
-    name = rule.pop("name", "")
-    usual = (
-        {key: default for key, (_, default) in RULES[name].parameters.items()}
-        if name in RULES
-        else {}
-    )
-    keys = {key: value for key, value in rule.items() if value != usual.get(key)} | keys
-    return [name] * bool(name) + [
-        key if value is True else f"{key} {plain(value, 5)}" for key, value in keys.items()
-    ]
 
 
 def _notes(record: Mapping[str, Any]) -> list[str]:

@@ -8,7 +8,7 @@ from online_perceptron.claims.claim import Outcome, Statement
 from online_perceptron.claims.task import Check
 from online_perceptron.model.values import as_number
 from online_perceptron.pipeline.publishing import as_csv
-from online_perceptron.report.figures import parameters
+from online_perceptron.pipeline.symbols import parameters
 
 Checked = list[tuple[Check, Outcome]]
 VERDICTS = ("reproduced", "corrected", "refuted")
