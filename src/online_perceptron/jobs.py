@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +49,8 @@ class Jobs:
         self._tasks: dict[str, Task] = {}
         self._unseen = self.build.tasks()
         self._lock = threading.Lock()
+        # The members of a group share the one core that their cluster job was given.
+        self._turn = threading.Lock() if workflow.remote_exec else nullcontext()
 
     def _plan(self, config: dict[str, Any]) -> Build:
         shipped, own = Path(str(self.workflow.current_basedir), "config.yaml"), Path("config.yaml")
@@ -82,7 +84,7 @@ class Jobs:
             }:
                 workers.run("plot", check_labels, new)
 
-    # Targets and inputs. Every input is ancient: digests decide what is stale, and never dates.
+    # Targets and inputs. Digests decide what is stale, and `ancient` keeps dates out of it.
 
     def figure_files(self, *groups: str) -> list[str]:
         names = [name for name in self.build.figures if not groups or name.split("/")[0] in groups]
@@ -93,26 +95,26 @@ class Jobs:
         return "|".join(map(re.escape, self.build.figures)) or "no/figures"
 
     def inputs_of(self, name: str) -> list[str]:
-        """The results behind a product. One that is not fresh is made again, whatever the dates."""
+        """The files behind a product. One that is not fresh is made again, whatever the dates."""
         if name not in self.products:
             self.products[name] = self.build.product(name)
             self.fresh |= {name} if self.products[name].is_fresh() else set()
         product = self.products[name]
-        if name not in self.fresh:
-            self.workflow.dag.forcefiles.update(map(str, product.files))
-        elif self._is_plain_build:
-            return []
-        return self._paths(product.inputs())
+        shown = [*self.figure_files(), "figures/claims.csv"] if name == "report" else []
+        if name in self.fresh:
+            return ancient(shown + ([] if self._is_plain_build else self._paths(product.inputs())))
+        self.workflow.dag.forcefiles.update(map(str, product.files))
+        # Not ancient: Snakemake overlooks a forced job whose ancient input is being made again.
+        return shown + self._paths(product.inputs())
 
     def _paths(self, tasks: Iterable[Task]) -> list[str]:
         """A plain build leaves out the results that exist, sparing Snakemake hundreds of jobs."""
-        paths = [task.path for task in tasks]
-        done = (
-            {path for path in paths if (self.build.results / path).exists()}
-            if self._is_plain_build
-            else ()
-        )
-        return [ancient(f"results/{path}") for path in paths if path not in done]
+        plain, paths = self._is_plain_build, [task.path for task in tasks]
+        return [
+            f"results/{path}"
+            for path in paths
+            if not (plain and (self.build.results / path).exists())
+        ]
 
     @property
     def _is_plain_build(self) -> bool:
@@ -128,7 +130,7 @@ class Jobs:
     def results_for(self, wildcards: Any) -> list[str]:
         table = self.task(wildcards)
         assert isinstance(table, Table)
-        return self._paths(table.inputs)
+        return ancient(self._paths(table.inputs))
 
     def task(self, wildcards: Any) -> Task:
         with self._lock:
@@ -176,7 +178,7 @@ class Jobs:
 
     def compute(self, wildcards: Any, threads: int, log: Any) -> None:
         task = self.task(wildcards)
-        with self._logged(log, str(task)):
+        with self._turn, self._logged(log, str(task)):
             workers.run("compute", compute, task, threads, self.build.results, self.source)
 
     def write(self, name: str, log: Any) -> None:
@@ -192,14 +194,19 @@ class Jobs:
 
     def cut_overhead(self) -> None:
         """Call this after the rules. It does what no profile can, and changes no result."""
-        if self.is_module or self.workflow.remote_exec:
-            # Out of the default profile's reach, Snakemake starts itself anew for each `run:` job,
-            # at thirty times the cost of a typical task. It does not if the rule has a command.
-            for rule in self.workflow.rules:
-                if rule.is_run and rule.module_globals.get("jobs") is self:
-                    rule.shellcmd = ": computed by a worker"
-        else:
-            self.workflow.onstart(self._lift_rate_limit)
+        workflow = self.workflow
+        if not (self.is_module or workflow.remote_exec):
+            workflow.onstart(self._lift_rate_limit)
+            return
+        # Out of the default profile's reach Snakemake starts itself anew for each job, at a
+        # hundred times the cost of a typical task. It does not if the rule has a shell command
+        # and, once on a cluster's node, is local to that node.
+        for rule in workflow.rules:
+            if rule.is_run and rule.module_globals.get("jobs") is self:
+                rule.shellcmd = ": computed by a worker"
+                if workflow.remote_exec:
+                    rule.group = None
+                    workflow.localrules(rule.name)
 
     def _lift_rate_limit(self, log: object) -> None:
         """Its timer would hold up the end of every local build for a second."""

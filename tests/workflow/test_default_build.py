@@ -97,3 +97,10 @@ def test_an_overlay_leaves_the_claims_alone_and_its_text_stays_text(project, tmp
     )
     assert "System Message" not in html
     assert not re.search(r'<(script|link|img)[^>]+(src|href)="http', html)
+
+
+def test_the_report_follows_a_change_that_needs_no_new_result(project, tmp_path):
+    copy = project.copied_to(tmp_path / "copy")
+    copy.edit("config.yaml", "        random examples: {}", "        renamed: {}")
+    assert copy.build(targets=[]) == {"plot": 1, "replication_report": 1, "all": 1}
+    assert "| renamed |" in copy.figures()["README.md"].decode()

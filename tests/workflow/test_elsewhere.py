@@ -92,6 +92,7 @@ def test_slurm_gives_the_same_bytes_in_few_jobs(tmp_path):
         "profiles/slurm",
         "--slurm-status-command",
         "squeue",
+        "--slurm-keep-successful-logs",
         *overlay,
         command=slurm,
     )
@@ -100,6 +101,10 @@ def test_slurm_gives_the_same_bytes_in_few_jobs(tmp_path):
         "the large batch alone, and one group"
     )
     assert "threads: 2" in output
+    logs = [
+        path.read_text("utf-8") for path in cluster.folder.glob(".snakemake/slurm_logs/**/*.log")
+    ]
+    assert [log.count("Building DAG") for log in logs] == [1, 1], "Snakemake starts once in each"
 
 
 def test_resources_follow_the_size_and_grow_on_a_retry(tmp_path):

@@ -218,3 +218,9 @@ def test_provenance(clean):
     assert (record["seed"], record["series"][0]["size"], record["series"][0]["runs"]) == (1, 20, 16)
     assert {"theory", "simulation", "plotting", "rule hebb"} <= record["code"].keys()
     assert {"python", "numpy", "scipy", "numba", "matplotlib"} <= record["versions"].keys()
+
+
+def test_a_stale_figure_is_redrawn_even_when_its_table_is_made_again(built):
+    built.edit("config.yaml", "again: {", "renamed: {")
+    assert built.build("--forcerun", "aggregate")["plot"] >= 1
+    assert [*built.table("mine/shared").series.unique()] == ["renamed"]

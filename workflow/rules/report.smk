@@ -39,8 +39,6 @@ rule replication_report:
     """The page that shows the verdicts and the figures."""
     input:
         lambda wildcards: jobs.inputs_of("report"),
-        ancient(jobs.figure_files()),
-        ancient("figures/claims.csv"),
     output:
         "figures/README.md",
         "results/report.json",

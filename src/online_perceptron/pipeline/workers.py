@@ -4,7 +4,6 @@ Snakemake's threads only hand the work over. In threads alone, the theory, the c
 Matplotlib would all queue for one interpreter.
 """
 
-import atexit
 import os
 import threading
 import time
@@ -61,6 +60,3 @@ def _follow_parent(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
-    atexit.register(
-        os._exit, 0
-    )  # taking the libraries apart in order would only keep the user waiting
