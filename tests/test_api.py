@@ -1,3 +1,5 @@
+import copy
+import pickle
 import signal
 import subprocess
 import sys
@@ -48,7 +50,7 @@ def test_the_start_and_the_first_example(inputs):
         ({}, {"alpha": []}, "alpha"),
         ({}, {"alpha": [-1]}, "alpha: -1 is not allowed"),
         ({}, {"alpha": [np.nan]}, "alpha: nan is not allowed"),
-        ({}, {"alpha": np.ones(10_001)}, "1 to 10000 numbers"),
+        ({}, {"alpha": np.ones(10_001), "runs": 5000}, "The limit is 10000"),
         ({}, {"alpha": 1e12}, "The limit is 1e\\+11"),
         ({}, {"size": 3}, "size: 3 is not allowed"),
         ({}, {"size": 99.5}, "whole number"),
@@ -68,6 +70,11 @@ def test_the_start_and_the_first_example(inputs):
 def test_refusals(keys, arguments, message):
     with pytest.raises(op.InputError, match=message):
         op.simulate(HEBB.replace(**keys), **{"alpha": 1} | arguments)
+
+
+def test_an_experiment_can_be_sent_to_another_process():
+    experiment = op.Experiment(rule="relaxation", drift=0.1)
+    assert pickle.loads(pickle.dumps(experiment)) == copy.deepcopy(experiment) == experiment
 
 
 def test_omega_equal_to_the_size_has_no_theory():

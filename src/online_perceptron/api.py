@@ -13,7 +13,7 @@ from online_perceptron.model.experiment import RUNS, SEED, SIZE, Experiment
 from online_perceptron.model.quantities import chosen
 from online_perceptron.model.teacher import Floats
 from online_perceptron.model.values import Allowed
-from online_perceptron.statistics import Tally, batches
+from online_perceptron.statistics import BATCH, Tally, batches
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -139,7 +139,11 @@ def _batches(
     )
     threads = _parsed("threads", available_cores() if threads is None else threads, THREADS)
     experiment.check_simulation(size, alpha.max())
-    from tqdm.auto import tqdm
+    if len(alpha) > (most := limits.POINTS * BATCH // min(runs, BATCH)):
+        raise InputError(
+            f"{len(alpha)} values are too many for {runs} runs. The limit is {most}.", "alpha"
+        )
+    from tqdm import tqdm
 
     from online_perceptron.coupling import ensemble_of
 
@@ -170,9 +174,9 @@ def _times(experiment: Experiment, alpha: ArrayLike) -> Floats:
         times = np.array(alpha, dtype=float, ndmin=1)
     except (TypeError, ValueError):
         raise InputError(f"alpha: {alpha!r} is not allowed. Allowed: a list of numbers.") from None
-    if times.ndim > 1 or not 0 < len(times) <= limits.POINTS:
+    if times.ndim > 1 or not 0 < len(times) <= limits.ALPHAS:
         raise InputError(
-            f"alpha: give a flat list of 1 to {limits.POINTS} numbers, not one of shape {times.shape}."
+            f"alpha: give a flat list of 1 to {limits.ALPHAS} numbers, not one of shape {times.shape}."
         )
     for wrong in times[~((first <= times) & (times <= limits.ALPHA))][:1]:
         raise InputError(

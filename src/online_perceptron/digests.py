@@ -74,7 +74,12 @@ def _describe(value: Any, names: list[str], trail: list[object]) -> Iterator[str
     if isinstance(value, FunctionType) and is_own(value):
         if value not in trail:
             names = names_in(value.__code__)
-            read = [value.__globals__[name] for name in names if name in value.__globals__]
+            loaded = {step.removeprefix("LOAD_GLOBAL ") for step in _instructions(value.__code__)}
+            read = [
+                value.__globals__[name]
+                for name in names
+                if repr(name) in loaded and name in value.__globals__
+            ]
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
             yield from _instructions(value.__code__)
             used = [*read, *cells, value.__defaults__, value.__kwdefaults__]

@@ -20,7 +20,7 @@ from online_perceptron.config import layers
 from online_perceptron.errors import PerceptronError
 from online_perceptron.pipeline import workers
 from online_perceptron.pipeline.aggregation import Table
-from online_perceptron.pipeline.code import snapshot
+from online_perceptron.pipeline.code import Snapshot
 from online_perceptron.pipeline.execution import compute, load_engines, load_plotting, write
 from online_perceptron.pipeline.tasks import Task
 from online_perceptron.plotting.labels import check_labels
@@ -37,10 +37,11 @@ class Jobs:
 
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
         gc.freeze()  # or each collection walks all of Snakemake's imports, for a fifth of the time
-        self.workflow, self.source = workflow, snapshot()
+        self.workflow = workflow
         self.is_module = workflow.modifier.parent_modifier is not None
         with self._stopping_on_bad_input():
             self.build = self._plan(config)
+            self.code = Snapshot()
             self.products = {name: self.build.product(name) for name in self.build.figures}
             self.fresh = {name for name, product in self.products.items() if product.is_fresh()}
             if workflow.is_main_process:
@@ -179,12 +180,12 @@ class Jobs:
     def compute(self, wildcards: Any, threads: int, log: Any) -> None:
         task = self.task(wildcards)
         with self._turn, self._logged(log, str(task)):
-            workers.run("compute", compute, task, threads, self.build.results, self.source)
+            workers.run("compute", compute, task, threads, self.build.results, self.code)
 
     def write(self, name: str, log: Any) -> None:
         with self._logged(log, name):
             if name in self.build.figures:
-                workers.run("plot", write, self.products[name], self.source)
+                workers.run("plot", write, self.products[name], self.code)
             else:
                 self.products[name].write()
 

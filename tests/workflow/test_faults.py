@@ -107,3 +107,18 @@ def test_a_simulation_that_turns_to_nan_is_an_error_and_no_figure(tmp_path):
     assert "name: doomed" in output
     assert "Traceback" not in output
     assert not project.figures()
+
+
+def test_code_that_is_edited_during_a_build_leaves_no_result(tmp_path):
+    project = Project(
+        tmp_path, "rule_files: [mine.py]\nfigures: {a: {b: {alpha: 1, experiment: {rule: mine}}}}"
+    )
+    project.write("helper.py", "def size(): return 1.0\n")
+    project.write(
+        "mine.py",
+        "import pathlib, online_perceptron as op\nfrom helper import size\n"
+        "@op.rule\ndef mine(): return size()\n"
+        "pathlib.Path('helper.py').write_text('def size(): return 2.25')\n",
+    )
+    assert "edited during this build" in project.run("figures/a/b.pdf", succeeds=False)
+    assert not list(tmp_path.glob("results/**/*.npz"))

@@ -2,6 +2,8 @@
 
 import functools
 import inspect
+import pkgutil
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, overload
@@ -85,6 +87,13 @@ class Definition:
 
     def __call__(self, *arguments: float, **named: float) -> float:
         return self.modulation(*arguments, **named)
+
+    def __reduce__(self) -> Any:
+        """Pickle a rule by its name where another process can import it, and else whole."""
+        module = self.modulation.__module__
+        if module != "__main__" and getattr(sys.modules.get(module), self.name, None) is self:
+            return pkgutil.resolve_name, (f"{module}:{self.name}",)
+        return Definition, tuple(getattr(self, name) for name in self.__dataclass_fields__)
 
     def __repr__(self) -> str:
         return f"<rule {self.name}>"

@@ -8,7 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from online_perceptron.digests import PACKAGE, digest, source_digest
-from online_perceptron.model.declaration import Definition
+from online_perceptron.errors import PerceptronError
+from online_perceptron.model.declaration import RULES, Definition
+from online_perceptron.model.rules import BUILT_IN
 
 # The built-in rules are left out: each has a digest of its own.
 _MODEL = (
@@ -51,6 +53,20 @@ def origins(stages: Iterable[str], rules: Iterable[Definition] = ()) -> dict[str
     }
 
 
-def snapshot() -> str:
-    """Changes with any edit to the package."""
+class Snapshot:
+    """The package and the user's rules as they were when the digests were made."""
+
+    def __init__(self) -> None:
+        self.package = _package_checksum()
+        self.rules = [(rule, rule_digest(rule)) for rule in RULES.values() if rule not in BUILT_IN]
+
+    def refuse_edits(self) -> None:
+        """A worker imports code later. If that differs, its result would bear the wrong name."""
+        if self.package != _package_checksum() or any(
+            rule.digest() != old for rule, old in self.rules
+        ):
+            raise PerceptronError("The code was edited during this build. Run it again.")
+
+
+def _package_checksum() -> str:
     return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(PACKAGE.rglob("*.py"))))).hexdigest()

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from online_perceptron.errors import PerceptronError
 from online_perceptron.pipeline import store
-from online_perceptron.pipeline.code import snapshot
+from online_perceptron.pipeline.code import Snapshot
 from online_perceptron.pipeline.products import Product
 from online_perceptron.pipeline.tasks import Task
 
@@ -24,19 +23,13 @@ def load_plotting() -> None:
     import online_perceptron.plotting.page  # noqa: F401
 
 
-def compute(task: Task, threads: int, results: Path, source: str) -> None:
-    """`source` is the snapshot of the code from which the task's digest was made."""
-    _refuse_edited(source)
+def compute(task: Task, threads: int, results: Path, code: Snapshot) -> None:
+    code.refuse_edits()
     arrays = task.compute(threads, results)
-    _refuse_edited(source)
+    code.refuse_edits()
     store.save(results / task.path, arrays)
 
 
-def write(product: Product, source: str) -> None:
+def write(product: Product, code: Snapshot) -> None:
     product.write()
-    _refuse_edited(source)
-
-
-def _refuse_edited(source: str) -> None:
-    if snapshot() != source:
-        raise PerceptronError("The package's source was edited during this build. Run it again.")
+    code.refuse_edits()

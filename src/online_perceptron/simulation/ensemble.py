@@ -63,8 +63,9 @@ class Ensemble:
                 f"The simulation overflowed or turned to NaN by α = {alpha:g}, at size "
                 f"{self.engine.size}, in {self.experiment}."
             )
-        rate = np.ones_like(length)
-        if not self.experiment.rule.definition.scale_free:
+        varies = isinstance(self.experiment.rule.rate, str)
+        rate = np.full_like(length, np.nan if varies else self.experiment.rule.rate)
+        if varies:
             for index, stop in enumerate(self.engine.stops):
                 rate[index] = self.engine.rates(stop[None]) * (
                     length[index] if self.engine.is_relative(stop) else 1
