@@ -4,11 +4,7 @@ from hypothesis import HealthCheck, settings
 from online_perceptron.model.declaration import RULES
 
 settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 

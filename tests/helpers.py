@@ -40,11 +40,7 @@ def experiments(draw):
         {"name": one_of("hebb", "perceptron"), "rate": "annealed", "k": one_of(0.5, 4)},
         {"name": one_of("adaline", "relaxation"), "kappa": one_of(0, 0.3, 1, 2.7)},
         {"name": "expected_stability"},
-        {
-            "name": "self_adaptive",
-            "estimator": one_of(1, 3, 5, 7, "tan"),
-            "omega": one_of(0.2, 2, 15),
-        },
+        {"name": "self_adaptive", "estimator": one_of(1, 3, 5, 7, "tan"), "omega": one_of(0.2, 2, 15)},
     )
     start = {
         "overlap": one_of(0.01, -1, -0.4, 0, 0.9, 1),

@@ -25,9 +25,7 @@ def expected_stability(stability, overlap, wedge, noise):
     if wedge == np.inf and noise == 0:
         return spread / overlap * np.sqrt(2 / np.pi) / erfcx(middle / np.sqrt(2))
     chance = noise + (1 - 2 * noise) * (ndtr(low) + ndtr(high) - ndtr(middle))
-    pull = (np.exp(-(middle**2) / 2) - np.exp(-(low**2) / 2) - np.exp(-(high**2) / 2)) / np.sqrt(
-        2 * np.pi
-    )
+    pull = (np.exp(-(middle**2) / 2) - np.exp(-(low**2) / 2) - np.exp(-(high**2) / 2)) / np.sqrt(2 * np.pi)
     return spread / overlap * (1 - 2 * noise) * pull / chance
 
 
@@ -52,9 +50,7 @@ def simulate(experiment, alpha, size, runs, seed=0):
         return rng.standard_normal((runs, size))
 
     def draw():
-        return (
-            np.sign(normal()) if experiment.inputs == "binary" else np.sqrt(size) * unit(normal())
-        )
+        return np.sign(normal()) if experiment.inputs == "binary" else np.sqrt(size) * unit(normal())
 
     teacher, student, estimate = unit(normal()), np.zeros((runs, size)), 0.5
     if (start := experiment.start) != "tabula_rasa":
@@ -78,20 +74,14 @@ def simulate(experiment, alpha, size, runs, seed=0):
             student = label * inputs / size
         else:
             stability = label * dot(student, inputs) / length * (not experiment.queries)
-            step = modulation(
-                experiment, stability, dot(teacher, student) / length, length, estimate, now
-            )
+            step = modulation(experiment, stability, dot(teacher, student) / length, length, estimate, now)
             student = (1 - experiment.decay(drift) / size) * student + step * label * inputs / size
             if experiment.synaptic_noise:
                 student += np.sqrt(2 * experiment.synaptic_noise) * length / size * normal()
-            estimate += (
-                experiment.rule.parameters.get("omega", 0) / size * ((stability < 0) - estimate)
-            )
+            estimate += experiment.rule.parameters.get("omega", 0) / size * ((stability < 0) - estimate)
         if drift:
             cosine = 1 - drift / size
-            teacher = unit(
-                cosine * teacher + np.sqrt(1 - cosine**2) * unit(across(draw(), teacher))
-            )
+            teacher = unit(cosine * teacher + np.sqrt(1 - cosine**2) * unit(across(draw(), teacher)))
     overlap = dot(teacher, unit(student)).ravel()
     return {
         "overlap": overlap,

@@ -46,16 +46,12 @@ class Project:
         self.folder.mkdir(exist_ok=True)
         for part in parts:
             if (ROOT / part).is_dir():
-                shutil.copytree(
-                    ROOT / part, self.folder / part, ignore=shutil.ignore_patterns("__pycache__")
-                )
+                shutil.copytree(ROOT / part, self.folder / part, ignore=shutil.ignore_patterns("__pycache__"))
             else:
                 shutil.copy(ROOT / part, self.folder)
         if config:
             self.write("config.yaml", config)
-        self.environment = {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        }
+        self.environment = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
     def copied_to(self, folder):
         shutil.copytree(self.folder, folder)
@@ -89,16 +85,12 @@ class Project:
 
     def build(self, *options, targets=TARGETS):
         """How many jobs of each rule ran."""
-        return Counter(
-            re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", self.run(*targets, *options))
-        )
+        return Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", self.run(*targets, *options)))
 
     def figures(self):
         folder = self.folder / "figures"
         return {
-            str(path.relative_to(folder)): path.read_bytes()
-            for path in folder.rglob("*")
-            if path.is_file()
+            str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()
         }
 
     def table(self, name):

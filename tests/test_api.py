@@ -34,9 +34,7 @@ def test_columns():
 
 @pytest.mark.parametrize("inputs", ["spherical", "binary"])
 def test_the_start_and_the_first_example(inputs):
-    blank = op.simulate(
-        op.Experiment(rule={"name": "perceptron", "rate": 9}, inputs=inputs), [0, 0.01], 100
-    )
+    blank = op.simulate(op.Experiment(rule={"name": "perceptron", "rate": 9}, inputs=inputs), [0, 0.01], 100)
     assert blank.iloc[0].tolist() == [0, 0, 0, 0.5, 0, 0, 0]
     assert blank.length[1] == pytest.approx(0.1)
     start = {"overlap": -0.3, "length": 2, "alpha": 4}
@@ -60,11 +58,7 @@ def test_the_start_and_the_first_example(inputs):
         ({"inputs": "binary"}, {"size": 10**7}, "limit for ±1 inputs"),
         ({"drift": [[0, 0], [9, 11]]}, {"size": 10}, "drift: 11 is not allowed"),
         ({"rule": {"name": "hebb", "decay": 11}}, {"size": 10}, "rule.decay: 11 is not allowed"),
-        (
-            {"rule": {"name": "self_adaptive", "omega": 11}},
-            {"size": 10},
-            "rule.omega: 11 is not allowed",
-        ),
+        ({"rule": {"name": "self_adaptive", "omega": 11}}, {"size": 10}, "rule.omega: 11 is not allowed"),
     ],
 )
 def test_refusals(keys, arguments, message):

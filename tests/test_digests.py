@@ -22,13 +22,7 @@ def fingerprint_of(source):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [
-        ("SCALE * x", "SCALE + x"),
-        ("), 2", "), 3"),
-        ("(3.0)", "(4.0)"),
-        ("=1.0", "=1.5"),
-        ("exp", "log"),
-    ],
+    [("SCALE * x", "SCALE + x"), ("), 2", "), 3"), ("(3.0)", "(4.0)"), ("=1.0", "=1.5"), ("exp", "log")],
 )
 def test_any_edit_that_a_function_can_see_changes_its_fingerprint(old, new):
     assert fingerprint_of(SOURCE.replace(old, new)) != fingerprint_of(SOURCE)
@@ -36,11 +30,7 @@ def test_any_edit_that_a_function_can_see_changes_its_fingerprint(old, new):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [
-        ("return 1", "return 2"),
-        ("(x):\n", '(x):\n    """Doc."""\n    # why\n'),
-        ("import", "\n\nimport"),
-    ],
+    [("return 1", "return 2"), ("(x):\n", '(x):\n    """Doc."""\n    # why\n'), ("import", "\n\nimport")],
 )
 def test_other_edits_do_not(old, new):
     assert fingerprint_of(SOURCE.replace(old, new)) == fingerprint_of(SOURCE)

@@ -29,11 +29,7 @@ def test_the_guide_s_examples_run(tmp_path):
             project.write(name[1], code)
         else:
             project.run("-c", code, command=[sys.executable if language == "python" else "bash"])
-    assert {
-        "mine/noisy_drift.pdf",
-        "mine/margins.png",
-        "mine/humble.csv",
-    } <= project.figures().keys()
+    assert {"mine/noisy_drift.pdf", "mine/margins.png", "mine/humble.csv"} <= project.figures().keys()
     assert set(project.table("mine/noisy_drift").kind) == {"theory", "simulation"}
     assert (tmp_path / "both.pdf").exists()
     assert (tmp_path / "host/replication/figures/nonmonotonic/fig13.pdf").exists()
@@ -42,9 +38,7 @@ def test_the_guide_s_examples_run(tmp_path):
 def test_the_large_study_is_ten_batches(tmp_path):
     project = Project(tmp_path)
     project.write("large.yaml", dict(blocks("docs/running.md"))["yaml"])
-    plan = project.run(
-        "figures/mine/large.pdf", "--configfile", "large.yaml", "--cores", 8, "--dry-run"
-    )
+    plan = project.run("figures/mine/large.pdf", "--configfile", "large.yaml", "--cores", 8, "--dry-run")
     assert plan.count("rule simulate:") == plan.count("threads: 8") == 10
 
 
@@ -56,9 +50,7 @@ def test_links_lead_somewhere(page):
 
 def test_conda_and_uv_pin_the_same_versions():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    conda = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))["dependencies"][-1][
-        "pip"
-    ][:-1]
+    conda = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))["dependencies"][-1]["pip"][:-1]
     assert {*conda} <= {*project["tool"]["uv"]["constraint-dependencies"]}
     assert {re.split("[>=]", each)[0] for each in project["project"]["dependencies"]} <= {
         each.split("=")[0] for each in conda

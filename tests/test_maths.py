@@ -10,22 +10,13 @@ RNG = np.random.default_rng(1)
 CASES = {
     "exp": (np.exp, np.append(RNG.uniform(-700, 700, 2000), RNG.normal(size=2000))),
     "log": (np.log, np.append(10 ** RNG.uniform(-300, 300, 2000), RNG.uniform(0.5, 2, 2000))),
-    "tan": (
-        np.tan,
-        np.append(RNG.uniform(-1.55, 1.55, 2000), 3 * np.pi + RNG.uniform(0.1, 1.5, 99)),
-    ),
-    "erfcx": (
-        special.erfcx,
-        np.append(RNG.uniform(-25, 10, 2000), 10 ** RNG.uniform(-9, 12, 2000)),
-    ),
+    "tan": (np.tan, np.append(RNG.uniform(-1.55, 1.55, 2000), 3 * np.pi + RNG.uniform(0.1, 1.5, 99))),
+    "erfcx": (special.erfcx, np.append(RNG.uniform(-25, 10, 2000), 10 ** RNG.uniform(-9, 12, 2000))),
 }
 
 
 def compiled(function, values):
-    kernel, lanes = (
-        loop_kernel([(function, ("stability",), ("modulation",))]),
-        new_lanes(count=LANES),
-    )
+    kernel, lanes = (loop_kernel([(function, ("stability",), ("modulation",))]), new_lanes(count=LANES))
     found = []
     for row in np.resize(values, (len(values) // LANES + 1, LANES)):
         lanes["stability"] = row

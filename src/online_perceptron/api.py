@@ -22,9 +22,7 @@ if TYPE_CHECKING:
 THREADS = Allowed(least=1, most=4096, whole=True)
 
 
-def integrate(
-    experiment: Experiment, alpha: ArrayLike, *, extra: Iterable[str] = ()
-) -> "DataFrame":
+def integrate(experiment: Experiment, alpha: ArrayLike, *, extra: Iterable[str] = ()) -> "DataFrame":
     """The learning curve at N = ∞.
 
     Args:
@@ -93,9 +91,7 @@ def simulate(
         for name, tally in tallies.items():
             tally.add(batch[name])
     means = {name: tally.mean for name, tally in tallies.items()}
-    return _table(
-        {"alpha": times} | means | {f"{name}_sem": tally.sem for name, tally in tallies.items()}
-    )
+    return _table({"alpha": times} | means | {f"{name}_sem": tally.sem for name, tally in tallies.items()})
 
 
 def simulate_runs(
@@ -116,10 +112,7 @@ def simulate_runs(
         for batch in _batches(experiment, times, size, runs, seed, threads, progress)
     ]
     values = np.concatenate(found, axis=2).transpose(0, 2, 1)
-    index = {
-        "run": np.repeat(range(values.shape[1]), len(times)),
-        "alpha": np.tile(times, values.shape[1]),
-    }
+    index = {"run": np.repeat(range(values.shape[1]), len(times)), "alpha": np.tile(times, values.shape[1])}
     return _table(index | {name: rows.ravel() for name, rows in zip(names, values, strict=True)})
 
 
@@ -132,17 +125,11 @@ def _batches(
     threads: int | None,
     progress: bool,
 ) -> Iterator[dict[str, Floats]]:
-    size, runs, seed = (
-        _parsed("size", size, SIZE),
-        _parsed("runs", runs, RUNS),
-        _parsed("seed", seed, SEED),
-    )
+    size, runs, seed = (_parsed("size", size, SIZE), _parsed("runs", runs, RUNS), _parsed("seed", seed, SEED))
     threads = _parsed("threads", available_cores() if threads is None else threads, THREADS)
     experiment.check_simulation(size, alpha.max())
     if len(alpha) > (most := limits.POINTS * BATCH // min(runs, BATCH)):
-        raise InputError(
-            f"{len(alpha)} values are too many for {runs} runs. The limit is {most}.", "alpha"
-        )
+        raise InputError(f"{len(alpha)} values are too many for {runs} runs. The limit is {most}.", "alpha")
     from tqdm import tqdm
 
     from online_perceptron.coupling import ensemble_of
@@ -162,9 +149,7 @@ def available_cores() -> int:
 
 def _checked(experiment: object) -> Experiment:
     if not isinstance(experiment, Experiment):
-        raise InputError(
-            f"{experiment!r} is not an experiment. Make one with Experiment(rule=...)."
-        )
+        raise InputError(f"{experiment!r} is not an experiment. Make one with Experiment(rule=...).")
     return experiment
 
 

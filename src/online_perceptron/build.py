@@ -29,10 +29,7 @@ class Build:
     """Checks the whole config, and plans it. `root` is the folder of figures/ and results/."""
 
     def __init__(
-        self,
-        defaults: Mapping[str, Any],
-        overlays: Sequence[Mapping[str, Any]] = (),
-        root: Path = Path(),
+        self, defaults: Mapping[str, Any], overlays: Sequence[Mapping[str, Any]] = (), root: Path = Path()
     ) -> None:
         self.folder, self.results = root / "figures", root / "results"
         raw = layers.stacked(defaults, overlays)
@@ -45,10 +42,7 @@ class Build:
             for name in figures:
                 try:
                     self.figures[f"{group}/{name}"] = FigurePlan(
-                        raw["figures"][group][name],
-                        ("figures", group, name),
-                        config.seed,
-                        overrides,
+                        raw["figures"][group][name], ("figures", group, name), config.seed, overrides
                     )
                 except InputError as error:
                     raise _with_hint(error, f"{group}.{name}", defaults) from None
@@ -65,18 +59,13 @@ class Build:
     def comparison(self) -> Table:
         """The theory that the report holds simulations against, where their figures show none."""
         unshown = [
-            each
-            for plan in self.figures.values()
-            for each in plan.series
-            if "theory" not in each.traces
+            each for plan in self.figures.values() for each in plan.series if "theory" not in each.traces
         ]
         return Table([each.theory for each in unshown if each.theory])
 
     def product(self, name: str) -> Product:
         """A figure as GROUP/NAME, `claims` or `report`."""
-        return {"claims": self._claims, "report": self._report}.get(
-            name, lambda: self._figure(name)
-        )()
+        return {"claims": self._claims, "report": self._report}.get(name, lambda: self._figure(name))()
 
     def _figure(self, name: str) -> Product:
         plan = self.figures[name]
@@ -107,8 +96,7 @@ class Build:
 
     def _report(self) -> Product:
         words = [
-            (name, plan.digest, plan.config.title, plan.config.caption)
-            for name, plan in self.figures.items()
+            (name, plan.digest, plan.config.title, plan.config.caption) for name, plan in self.figures.items()
         ]
 
         def contents() -> list[bytes]:
@@ -119,10 +107,7 @@ class Build:
             }
             return [
                 page.page(
-                    self.figures,
-                    self.config.titles,
-                    tables,
-                    verdicts.checked(self.checks, self.results),
+                    self.figures, self.config.titles, tables, verdicts.checked(self.checks, self.results)
                 )
             ]
 
@@ -177,10 +162,7 @@ def _with_hint(error: InputError, figure: str, defaults: Mapping[str, Any]) -> I
     }
     name, names = figure, list(known)
     if figure in known and error.path[3:4] == ("series",):
-        name, names = (
-            str(error.path[4:5] and error.path[4]),
-            list(known[figure].get("series") or {}),
-        )
+        name, names = (str(error.path[4:5] and error.path[4]), list(known[figure].get("series") or {}))
     if "required" in error.reason and name not in names and (hint := nearest(name, names)):
         return InputError(f"{error.reason} {name!r} is taken to be new.{hint}", *error.path)
     return error

@@ -33,9 +33,7 @@ def source_digest(*patterns: str) -> str:
 def _syntax_digest(source: bytes) -> str:
     tree = ast.parse(source)
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
             del node.body[0]
     return digest(ast.dump(tree))
 
@@ -55,9 +53,7 @@ def plain_function(value: Any) -> Any:
 
 def names_in(code: CodeType) -> list[str]:
     """The global and attribute names that the code, or code nested in it, mentions."""
-    nested = [
-        name for inner in code.co_consts if isinstance(inner, CodeType) for name in names_in(inner)
-    ]
+    nested = [name for inner in code.co_consts if isinstance(inner, CodeType) for name in names_in(inner)]
     return list(dict.fromkeys([*code.co_names, *nested]))
 
 

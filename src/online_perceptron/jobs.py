@@ -56,9 +56,7 @@ class Jobs:
     def _plan(self, config: dict[str, Any]) -> Build:
         shipped, own = Path(str(self.workflow.current_basedir), "config.yaml"), Path("config.yaml")
         if self.is_module:  # the folder's own config.yaml is the host's
-            root = Path(
-                self.workflow.modifier.path_modifier.replace_prefix("figures/x", "output")
-            ).parents[1]
+            root = Path(self.workflow.modifier.path_modifier.replace_prefix("figures/x", "output")).parents[1]
             return Build(layers.read(shipped), [config], root)
         # The files are read again: Snakemake's merge loses their order and guesses at their types.
         settings = self.workflow.config_settings
@@ -111,11 +109,7 @@ class Jobs:
     def _paths(self, tasks: Iterable[Task]) -> list[str]:
         """A plain build leaves out the results that exist, sparing Snakemake hundreds of jobs."""
         plain, paths = self._is_plain_build, [task.path for task in tasks]
-        return [
-            f"results/{path}"
-            for path in paths
-            if not (plain and (self.build.results / path).exists())
-        ]
+        return [f"results/{path}" for path in paths if not (plain and (self.build.results / path).exists())]
 
     @property
     def _is_plain_build(self) -> bool:
@@ -160,20 +154,14 @@ class Jobs:
         return "small" if self.task(wildcards).seconds() < SECONDS_PER_THREAD else None
 
     def threads(self, wildcards: Any) -> int:
-        return max(
-            1, min(MOST_THREADS, math.ceil(self.task(wildcards).seconds() / SECONDS_PER_THREAD))
-        )
+        return max(1, min(MOST_THREADS, math.ceil(self.task(wildcards).seconds() / SECONDS_PER_THREAD)))
 
     def megabytes(self, wildcards: Any, threads: int, attempt: int) -> int:
-        return math.ceil(BASE_MEGABYTES + self.task(wildcards).megabytes(threads)) * int(
-            2 ** (attempt - 1)
-        )
+        return math.ceil(BASE_MEGABYTES + self.task(wildcards).megabytes(threads)) * int(2 ** (attempt - 1))
 
     def minutes(self, wildcards: Any, threads: int, attempt: int) -> int:
         """Three times the estimate, for slower nodes, and a minute to start and to compile."""
-        return math.ceil(1 + 3 * self.task(wildcards).seconds() / threads / 60) * int(
-            2 ** (attempt - 1)
-        )
+        return math.ceil(1 + 3 * self.task(wildcards).seconds() / threads / 60) * int(2 ** (attempt - 1))
 
     # Running.
 

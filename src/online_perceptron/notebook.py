@@ -32,12 +32,8 @@ def plot(
     from online_perceptron.plotting.labels import check_labels
     from online_perceptron.plotting.page import draw, journal_style
 
-    named = (
-        {experiments.rule.name: experiments} if isinstance(experiments, Experiment) else experiments
-    )
-    if not isinstance(named, Mapping) or not all(
-        isinstance(each, Experiment) for each in named.values()
-    ):
+    named = {experiments.rule.name: experiments} if isinstance(experiments, Experiment) else experiments
+    if not isinstance(named, Mapping) or not all(isinstance(each, Experiment) for each in named.values()):
         raise InputError("plot takes an experiment, or a mapping from labels to experiments.")
     with located("seed"):
         seed = SEED.parse(seed)
@@ -53,13 +49,7 @@ def plot(
 def _unswept(experiment: Experiment, sweep: Mapping[str, Any]) -> dict[str, Any]:
     """An experiment's keys, less those that the sweep supplies."""
     keys = {key: value for key, value in experiment.as_config().items() if key not in sweep}
-    parameters = {
-        key: value for key, value in experiment.rule.parameters.items() if key not in sweep
-    }
+    parameters = {key: value for key, value in experiment.rule.parameters.items() if key not in sweep}
     if isinstance(start := keys.get("start"), dict):
         keys["start"] = {key: value for key, value in start.items() if f"start.{key}" not in sweep}
-    return (
-        keys
-        if "rule" in sweep
-        else keys | {"rule": {"name": experiment.rule.definition, **parameters}}
-    )
+    return keys if "rule" in sweep else keys | {"rule": {"name": experiment.rule.definition, **parameters}}

@@ -36,10 +36,7 @@ class Tally:
         """Chan's update, which loses no digits however small the scatter is."""
         if self.runs:
             with np.errstate(invalid="ignore", over="ignore"):
-                shift, share = (
-                    np.where(mean == self.mean, 0, mean - self.mean),
-                    runs / (self.runs + runs),
-                )
+                shift, share = (np.where(mean == self.mean, 0, mean - self.mean), runs / (self.runs + runs))
                 mean, squares = (
                     self.mean + shift * share,
                     self.squares + squares + shift**2 * self.runs * share,

@@ -46,11 +46,7 @@ def seconds(action, repeats=3):
 
 def shell(*command, folder=None, **environment):
     done = subprocess.run(
-        [*map(str, command)],
-        cwd=folder,
-        env=os.environ | environment,
-        capture_output=True,
-        text=True,
+        [*map(str, command)], cwd=folder, env=os.environ | environment, capture_output=True, text=True
     )
     if done.returncode:
         sys.exit(done.stdout + done.stderr)
@@ -65,11 +61,7 @@ def table(title, *header):
 
 def row(*cells):
     def text(cell):
-        return (
-            (f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}")
-            if isinstance(cell, float)
-            else str(cell)
-        )
+        return (f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}") if isinstance(cell, float) else str(cell)
 
     print("|", " | ".join(map(text, cells)), "|", flush=True)
 
@@ -80,15 +72,11 @@ def c_baseline(size):
     if not program.exists():
         flags = ["-O3", "-march=native", "-mprefer-vector-width=512", "-ffast-math"]
         shell("cc", *flags, HERE / "baseline.c", "-o", program, "-lm")
-    return min(
-        float(shell(program, size, 2, max(2000, 10**8 // size)).split()[0]) for _ in range(3)
-    )
+    return min(float(shell(program, size, 2, max(2000, 10**8 // size)).split()[0]) for _ in range(3))
 
 
 def numpy_baseline(size):
-    return float(
-        shell(sys.executable, HERE / "baseline.py", size, 50, max(10, 10**6 // size)).split()[0]
-    )
+    return float(shell(sys.executable, HERE / "baseline.py", size, 50, max(10, 10**6 // size)).split()[0])
 
 
 def ours(size, runs=50, threads=1, **keys):
@@ -127,10 +115,7 @@ def sizes():
         (10**4, 50),
         (10**5, 50),
     ]:
-        c, (binary, spherical) = (
-            c_baseline(size),
-            (ours(size, runs, inputs=each) for each in INPUTS),
-        )
+        c, (binary, spherical) = (c_baseline(size), (ours(size, runs, inputs=each) for each in INPUTS))
         row(size, runs, numpy_baseline(size), c, binary, c / binary, spherical, c / spherical)
     code = "import run; print(*(run.ours(149, inputs=each) for each in run.INPUTS))"
     if "avx2" in Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else False:
@@ -181,10 +166,7 @@ def threads():
         row(
             size,
             runs,
-            *(
-                ours(size, runs, 1, inputs=each) / ours(size, runs, 2, inputs=each)
-                for each in INPUTS
-            ),
+            *(ours(size, runs, 1, inputs=each) / ours(size, runs, 2, inputs=each) for each in INPUTS),
         )
 
 
@@ -217,12 +199,7 @@ def theory():
 
 def study(name, size, runs, alpha, inputs):
     (folder := SCRATCH / name).mkdir()
-    figure = {
-        "alpha": alpha,
-        "size": size,
-        "runs": runs,
-        "experiment": WORKLOAD | {"inputs": inputs},
-    }
+    figure = {"alpha": alpha, "size": size, "runs": runs, "experiment": WORKLOAD | {"inputs": inputs}}
     (folder / "config.yaml").write_text(f"figures: {{a: {{b: {figure}}}}}")
     return folder
 
@@ -264,13 +241,7 @@ def measured(*command, **how):
 
 def workflow():
     one = unit()
-    table(
-        f"Wall time on 2 cores; a unit is {one:.2f} s",
-        "Case",
-        "Seconds",
-        "Units",
-        "Largest process, MB",
-    )
+    table(f"Wall time on 2 cores; a unit is {one:.2f} s", "Case", "Seconds", "Units", "Largest process, MB")
 
     def case(name, folder, *command):
         (SCRATCH / folder).mkdir(exist_ok=True)
@@ -300,13 +271,7 @@ def workflow():
 
 
 def scaling():
-    table(
-        "`snakemake papers` on 2 cores, kernels compiled",
-        "N",
-        "Runs",
-        "Seconds",
-        "Largest process, MB",
-    )
+    table("`snakemake papers` on 2 cores, kernels compiled", "N", "Runs", "Seconds", "Largest process, MB")
     for size, runs in [(149, 50), (1490, 50), (149, 500), (1490, 500)]:
         (folder := SCRATCH / f"{size}-{runs}").mkdir()
         command = [
@@ -324,8 +289,7 @@ def scaling():
 
 if __name__ == "__main__":
     sections = {
-        each.__name__: each
-        for each in (sizes, rules, threads, theory, interfaces, workflow, scaling)
+        each.__name__: each for each in (sizes, rules, threads, theory, interfaces, workflow, scaling)
     }
     if not {*sys.argv[1:]} <= sections.keys():
         sys.exit(__doc__)

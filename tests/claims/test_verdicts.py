@@ -27,9 +27,7 @@ def test_a_broken_flow_refutes_what_held_and_what_was_corrected(monkeypatch):
     monkeypatch.setattr(
         flow.Averages, "__call__", lambda *given: tuple(np.multiply(right(*given), [1.05, 1, 1, 1]))
     )
-    assert (
-        verdicts(*locations).count("refuted") == 6
-    )  # the limit in (3.13) does not depend on the gain
+    assert verdicts(*locations).count("refuted") == 6  # the limit in (3.13) does not depend on the gain
 
 
 def test_a_simulation_that_drifts_too_fast_refutes_the_sampled_claims(monkeypatch):
@@ -66,8 +64,7 @@ def test_a_broken_rule_refutes_its_claims(monkeypatch):
 )
 def test_the_verdict_follows_from_the_measurement(printed, corrected, verdict):
     assert (
-        Claim("", "", {"rule": "hebb"}, lambda _: 2.0, printed, 0.01, corrected).check(1).verdict
-        == verdict
+        Claim("", "", {"rule": "hebb"}, lambda _: 2.0, printed, 0.01, corrected).check(1).verdict == verdict
     )
 
 
@@ -84,9 +81,7 @@ def test_a_claim_reruns_for_its_own_rules_and_engines_alone(monkeypatch):
 
     def touched():
         return {
-            claim.location
-            for claim, old, new in zip(CLAIMS, before, digests(), strict=True)
-            if old != new
+            claim.location for claim, old, new in zip(CLAIMS, before, digests(), strict=True) if old != new
         }
 
     before = digests()

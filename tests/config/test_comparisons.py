@@ -31,12 +31,9 @@ def test_a_stationary_sweep_averages_each_run_before_taking_the_standard_error()
 
 
 def test_a_relative_excess_is_paired():
-    found = drawn(y="relative_excess", reference={"rule": "expected_stability"}, runs=1500)[
-        "simulation"
-    ]
+    found = drawn(y="relative_excess", reference={"rule": "expected_stability"}, runs=1500)["simulation"]
     ours, best = (
-        op.simulate_runs(each, 4, 25, 1500).error
-        for each in (HEBB, HEBB.replace(rule="expected_stability"))
+        op.simulate_runs(each, 4, 25, 1500).error for each in (HEBB, HEBB.replace(rule="expected_stability"))
     )
     ratio = ours.mean() / best.mean()
     assert found["y"][-1] == pytest.approx(ratio - 1)
@@ -46,10 +43,7 @@ def test_a_relative_excess_is_paired():
 @pytest.mark.parametrize("reference", ["theory", "best"])
 def test_an_excess_over_a_fixed_reference(reference):
     level = op.integrate(HEBB, 4).error[0] if reference == "theory" else op.optimum(2)[1]
-    found, runs = (
-        drawn(y="excess", reference=reference)["simulation"],
-        op.simulate(HEBB, 4, 25).iloc[0],
-    )
+    found, runs = (drawn(y="excess", reference=reference)["simulation"], op.simulate(HEBB, 4, 25).iloc[0])
     assert [found["y"][-1], found["sem"][-1]] == pytest.approx([runs.error - level, runs.error_sem])
 
 

@@ -28,9 +28,7 @@ def plan(tmp_path):
     def plan(*overlays, defaults=FIG01):
         for index, text in enumerate(overlays):
             (tmp_path / f"{index}.yaml").write_bytes(text.encode())
-        return Build(
-            defaults, [layers.read(tmp_path / f"{index}.yaml") for index in range(len(overlays))]
-        )
+        return Build(defaults, [layers.read(tmp_path / f"{index}.yaml") for index in range(len(overlays))])
 
     return plan
 
@@ -98,10 +96,7 @@ def test_an_overlay_changes_one_value_and_keeps_the_order(plan):
 
 
 def test_size_and_runs_replace_every_figure_s_own_but_not_the_claims(plan):
-    usual, changed = (
-        plan(defaults=DEFAULTS),
-        plan("{size: 999, runs: 500, seed: 7}", defaults=DEFAULTS),
-    )
+    usual, changed = (plan(defaults=DEFAULTS), plan("{size: 999, runs: 500, seed: 7}", defaults=DEFAULTS))
     papers = [name for name in changed.figures if not name.startswith("beyond")]
     found = {
         (each["size"], each["runs"])
@@ -179,9 +174,7 @@ def test_a_broken_rule_file_is_shown_its_line(plan, tmp_path):
 
 
 def test_the_reference_and_the_schema_are_in_step_with_the_code():
-    page, schema = (
-        (ROOT / "docs" / name).read_text("utf-8") for name in ("config.md", "config.schema.json")
-    )
+    page, schema = ((ROOT / "docs" / name).read_text("utf-8") for name in ("config.md", "config.schema.json"))
     advice = "run: python -m online_perceptron.config.reference"
     assert {*re.findall(r"<!-- keys: (\w+)", page)} == {*reference.TABLES, "rules"}
     assert page == reference.refreshed(page), advice
@@ -197,7 +190,5 @@ def test_the_schema_takes_our_config_and_overlays_and_refuses_mistakes():
 
 
 def test_a_sweep_of_rules_names_each_by_what_sets_it_apart(plan):
-    build = plan(
-        "figures: {a: {b: {alpha: 5, sweep: {rule: [hebb, {name: adaline, kappa: 0.5}]}}}}"
-    )
+    build = plan("figures: {a: {b: {alpha: 5, sweep: {rule: [hebb, {name: adaline, kappa: 0.5}]}}}}")
     assert [*records(build, "a/b")] == ["hebb", "adaline, kappa 0.5"]

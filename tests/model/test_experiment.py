@@ -20,15 +20,9 @@ OPTIMAL_DECAY = {"name": "hebb", "decay": "optimal"}
         ({"rule": {"name": "adaline", "rate": 2}}, "rule.rate: unknown key"),
         ({"rule": {"name": "hebb", "rate": "optimum"}}, "Did you mean 'optimal'?"),
         ({"rule": {"name": "self_adaptive", "estimator": 2}}, "Allowed: 1 or 3 or 5 or 7 or tan"),
-        (
-            {"rule": {"name": "perceptron", "decay": "optimal"}},
-            "rule.decay: 'optimal' is not allowed",
-        ),
+        ({"rule": {"name": "perceptron", "decay": "optimal"}}, "rule.decay: 'optimal' is not allowed"),
         ({"rule": "hebb", "drfit": 1}, "drfit: unknown key 'drfit'. Did you mean 'drift'?"),
-        (
-            {"rule": "hebb", "noise": 0.6},
-            "noise: 0.6 is not allowed. Allowed: a number from 0 up to 0.5.",
-        ),
+        ({"rule": "hebb", "noise": 0.6}, "noise: 0.6 is not allowed. Allowed: a number from 0 up to 0.5."),
         ({"rule": "hebb", "noise": "0,1"}, "noise: '0,1' is not allowed"),
         ({"rule": "hebb", "drift": True}, "drift: True is not allowed"),
         ({"rule": "hebb", "drift": math.nan}, "drift: nan is not allowed"),
@@ -36,31 +30,16 @@ OPTIMAL_DECAY = {"name": "hebb", "decay": "optimal"}
         ({"rule": "hebb", "wedge": -1}, "wedge: -1 is not allowed"),
         ({"rule": "hebb", "inputs": "binray"}, "Did you mean 'binary'?"),
         ({"rule": "hebb", "start": {"overlap": 0.5}}, "start.length: this key is required"),
-        (
-            {"rule": "hebb", "start": START | {"alpha": 2}, "switches": [1]},
-            "switches: 1 lies before",
-        ),
+        ({"rule": "hebb", "start": START | {"alpha": 2}, "switches": [1]}, "switches: 1 lies before"),
         ({"rule": "perceptron", "queries": True}, "no query is a mistake"),
         ({"rule": "self_adaptive", "queries": True}, "no query is a mistake"),
         ({"rule": {"name": "hebb", "rate": "optimal"}}, "infinite at overlap 0"),
-        (
-            {"rule": {"name": "hebb", "rate": "optimal"}, "start": START, "switches": [1]},
-            "no switches",
-        ),
-        (
-            {"rule": {"name": "hebb", "rate": "annealed", "k": 1}, "start": START},
-            "infinite at α = 0",
-        ),
+        ({"rule": {"name": "hebb", "rate": "optimal"}, "start": START, "switches": [1]}, "no switches"),
+        ({"rule": {"name": "hebb", "rate": "annealed", "k": 1}, "start": START}, "infinite at α = 0"),
         ({"rule": {"name": "hebb", "k": 1}}, "give both or neither"),
         ({"rule": OPTIMAL_DECAY, "synaptic_noise": 0.1}, "rule.decay: 'optimal' is not known"),
-        (
-            {"rule": OPTIMAL_DECAY, "queries": True, "wedge": 2},
-            "rule.decay: 'optimal' is not known",
-        ),
-        (
-            {"rule": OPTIMAL_DECAY, "queries": True, "noise": 0.1},
-            "rule.decay: 'optimal' is not known",
-        ),
+        ({"rule": OPTIMAL_DECAY, "queries": True, "wedge": 2}, "rule.decay: 'optimal' is not known"),
+        ({"rule": OPTIMAL_DECAY, "queries": True, "noise": 0.1}, "rule.decay: 'optimal' is not known"),
         ({"rule": "expected_stability", "start": START | {"overlap": -0.1}}, "start.overlap: -0.1"),
     ],
 )
@@ -92,7 +71,5 @@ def test_an_experiment_survives_being_written_out(experiment):
 @pytest.mark.parametrize(("drift", "noise"), [(0.003, 0), (0.2, 0), (0.05, 0.2)])
 def test_the_optimal_decay_beats_its_neighbours(wedge, drift, noise):
     best = op.Experiment(rule=OPTIMAL_DECAY, wedge=wedge, drift=drift, noise=noise)
-    others = [
-        best.replace(rule={"name": "hebb", "decay": best.decay(drift) * k}) for k in (0.9, 1.1)
-    ]
+    others = [best.replace(rule={"name": "hebb", "decay": best.decay(drift) * k}) for k in (0.9, 1.1)]
     assert all(op.stationary(best).error < op.stationary(other).error for other in others)

@@ -43,9 +43,7 @@ def test_a_rule_that_reads_the_length_gains_a_rate_and_a_decay():
 
     experiment = op.Experiment(rule={"name": hinge, "rate": 0.5, "decay": 0.1}, drift=0.1)
     runs = op.simulate(experiment, ALPHA, size=2000, runs=200)
-    assert_within_errors(
-        runs.error, runs.error_sem, op.integrate(experiment, ALPHA).error, slack=1 / 2000
-    )
+    assert_within_errors(runs.error, runs.error_sem, op.integrate(experiment, ALPHA).error, slack=1 / 2000)
 
 
 def test_an_undeclared_kink_is_caught_and_a_declared_one_is_exact():
@@ -57,9 +55,7 @@ def test_an_undeclared_kink_is_caught_and_a_declared_one_is_exact():
     with pytest.raises(op.RuleError, match="declare it in `kinks`"):
         op.stationary(op.Experiment(rule="corner", drift=0.1))
     declared = op.rule(scale_free=True, kinks=[0.37])(corner)
-    np.testing.assert_allclose(
-        theory(declared), theory({"name": "relaxation", "kappa": 0.37}), atol=1e-10
-    )
+    np.testing.assert_allclose(theory(declared), theory({"name": "relaxation", "kappa": 0.37}), atol=1e-10)
 
 
 def test_a_changed_constant_or_helper_is_compiled_afresh():
@@ -71,9 +67,7 @@ def test_a_changed_constant_or_helper_is_compiled_afresh():
     )
     for kappa in (0.5, 0.25):
         scope["KAPPA"] = kappa
-        np.testing.assert_allclose(
-            theory("mine"), theory({"name": "adaline", "kappa": kappa}), atol=1e-10
-        )
+        np.testing.assert_allclose(theory("mine"), theory({"name": "adaline", "kappa": kappa}), atol=1e-10)
 
 
 def test_a_rule_may_build_on_another_and_on_our_maths():
@@ -83,9 +77,7 @@ def test_a_rule_may_build_on_another_and_on_our_maths():
     def wrapped(stability):
         return adaline(stability, op.maths.log(exp(0.5)))
 
-    np.testing.assert_allclose(
-        theory(wrapped), theory({"name": "adaline", "kappa": 0.5}), atol=1e-10
-    )
+    np.testing.assert_allclose(theory(wrapped), theory({"name": "adaline", "kappa": 0.5}), atol=1e-10)
 
 
 def test_a_rule_that_does_not_compile_is_shown_its_line():
@@ -98,9 +90,7 @@ def test_a_rule_that_does_not_compile_is_shown_its_line():
     def broken(stability):
         return helper(stability)
 
-    with pytest.raises(
-        op.RuleError, match=r"test_own_rules\.py, line \d+:\n +return special\.ndtr"
-    ):
+    with pytest.raises(op.RuleError, match=r"test_own_rules\.py, line \d+:\n +return special\.ndtr"):
         theory(broken)
 
 

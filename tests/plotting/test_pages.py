@@ -18,13 +18,7 @@ HEBB = {"alpha": 5, "runs": 8, "experiment": {"rule": "hebb"}}
         {"y": {"range": [0.3, 0.35]}},
         {"sweep": {"drift": {"from": 0, "to": 1, "points": 23}}},
         {"series": {"a very long name " * 9: {}, "guide": {"show": "limit"}}},
-        {
-            "panels": {
-                "one": {},
-                "two": {"x": {"scale": "log"}},
-                "three": {"x": "overlap", "y": "length"},
-            }
-        },
+        {"panels": {"one": {}, "two": {"x": {"scale": "log"}}, "three": {"x": "overlap", "y": "length"}}},
         {"y": "rate", "runs": 1},
     ],
     ids=str,
@@ -41,18 +35,14 @@ def test_no_curve_is_clipped_and_no_text_covers_data_or_leaves_the_page(keys):
                 for name in "y" if trace.shape == "guide" else "xy":
                     low, high = getattr(axes, f"get_{name}lim")()
                     assert np.all((low < columns[name]) & (columns[name] < high))
-            assert not any(
-                legend.get_window_extent().overlaps(axes.bbox) for legend in figure.legends
-            )
+            assert not any(legend.get_window_extent().overlaps(axes.bbox) for legend in figure.legends)
         ink = figure.get_tightbbox()
     assert min(ink.min) >= 0
     assert np.all(ink.max <= figure.get_size_inches())
 
 
 def test_the_best_overlap_jumps_across_a_gap():
-    plan = FigurePlan(
-        {"show": "best", "sweep": {"wedge": [0.5, 1]}, "x": "wedge", "y": "overlap"}, (), 1, {}
-    )
+    plan = FigurePlan({"show": "best", "sweep": {"wedge": [0.5, 1]}, "x": "wedge", "y": "overlap"}, (), 1, {})
     with journal_style():
         FigureCanvasAgg(figure := Figure())
         draw(figure, page_of("test", plan.panels, plan.table.compute(1, None)))
@@ -71,13 +61,7 @@ def test_mathematics(label, broken):
 
 @pytest.mark.parametrize(
     ("text", "cell"),
-    [
-        ("=1+1", "'=1+1"),
-        ("@x", "'@x"),
-        ("-cmd|x", "'-cmd|x"),
-        ("-0.5", "-0.5"),
-        ("+ queries", "+ queries"),
-    ],
+    [("=1+1", "'=1+1"), ("@x", "'@x"), ("-cmd|x", "'-cmd|x"), ("-0.5", "-0.5"), ("+ queries", "+ queries")],
 )
 def test_no_cell_is_a_formula(text, cell):
     assert as_cell(text) == cell

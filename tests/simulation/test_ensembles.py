@@ -11,12 +11,7 @@ MIXES = [
     {"rule": "hebb"},
     {"rule": {"name": "hebb", "decay": "optimal"}, "queries": True, "drift": 0.4},
     {"rule": {"name": "hebb", "decay": 5}, "wedge": 1, "drift": 5},
-    {
-        "rule": {"name": "perceptron", "decay": 0.2},
-        "wedge": 1.5,
-        "noise": 0.1,
-        "synaptic_noise": 0.2,
-    },
+    {"rule": {"name": "perceptron", "decay": 0.2}, "wedge": 1.5, "noise": 0.1, "synaptic_noise": 0.2},
     {"rule": {"name": "perceptron", "rate": "annealed", "k": 3}, "start": START},
     {"rule": "adaline", "drift": [[0, 0], [1, 0.5], [3, 0.1]], "start": START | {"overlap": -0.8}},
     {
@@ -34,9 +29,7 @@ MIXES = [
 
 @pytest.mark.parametrize("case", ENSEMBLES, ids=name_of)
 def test_reference_ensembles(case):
-    ours = op.simulate(
-        op.Experiment(**case["experiment"]), case["alpha"], case["size"], case["runs"]
-    )
+    ours = op.simulate(op.Experiment(**case["experiment"]), case["alpha"], case["size"], case["runs"])
     assert_within_errors(ours.error, ours.error_sem, case["error"], case["error_sem"])
 
 
@@ -49,9 +42,7 @@ def assert_like_plain_vectors(experiment, alpha, size, runs):
 
 
 @pytest.mark.parametrize("keys", MIXES, ids=str)
-@pytest.mark.parametrize(
-    ("inputs", "size", "runs"), [("spherical", 5, 40_000), ("binary", 37, 3000)]
-)
+@pytest.mark.parametrize(("inputs", "size", "runs"), [("spherical", 5, 40_000), ("binary", 37, 3000)])
 def test_against_plain_vectors(keys, inputs, size, runs):
     assert_like_plain_vectors(op.Experiment(**keys, inputs=inputs), 4, size, runs)
 
@@ -67,11 +58,7 @@ def test_sizes_around_a_chunk_of_bits(size):
     "keys",
     [
         *(keys for keys in MIXES if keys.get("drift") != 5),
-        {
-            "rule": {"name": "hebb", "rate": "optimal"},
-            "wedge": 2,
-            "start": {"overlap": 0.01, "length": 0.1},
-        },
+        {"rule": {"name": "hebb", "rate": "optimal"}, "wedge": 2, "start": {"overlap": 0.01, "length": 0.1}},
         {"rule": {"name": "hebb", "rate": "optimal"}, "queries": True, "start": START},
         {"rule": {"name": "perceptron", "rate": "optimal"}, "drift": 0.1, "start": START},
         *({"rule": {"name": "self_adaptive", "estimator": order}} for order in (1, 5, 7)),
@@ -82,19 +69,13 @@ def test_large_systems_follow_the_theory(keys, inputs):
     experiment, alpha, size = op.Experiment(**keys, inputs=inputs), [2, 4], 1500
     runs, theory = op.simulate(experiment, alpha, size, 48), op.integrate(experiment, alpha)
     assert_within_errors(runs.error, runs.error_sem, theory.error, slack=1 / size)
-    assert_within_errors(
-        runs.length, runs.length_sem, theory.length, slack=10 * theory.length / size
-    )
+    assert_within_errors(runs.length, runs.length_sem, theory.length, slack=10 * theory.length / size)
 
 
 def test_the_optimal_rate_holds_its_course_in_a_long_run():
     experiment = op.Experiment(
-        rule={"name": "perceptron", "rate": "optimal"},
-        wedge=2,
-        start={"overlap": 0.01, "length": 0.1},
+        rule={"name": "perceptron", "rate": "optimal"}, wedge=2, start={"overlap": 0.01, "length": 0.1}
     )
     runs = op.simulate_runs(experiment, 1000, 149, 200)
     assert (runs.overlap > 0.99).all()
-    assert runs.error.mean() == pytest.approx(
-        op.integrate(experiment, 1000).error[0], abs=1 / 149 / 4
-    )
+    assert runs.error.mean() == pytest.approx(op.integrate(experiment, 1000).error[0], abs=1 / 149 / 4)

@@ -12,9 +12,7 @@ BOTH = pytest.mark.parametrize("inputs", ["spherical", "binary"])
 @BOTH
 def test_a_drift_of_1e_minus_8_a_step_turns_the_teacher_by_as_much(inputs):
     still = {"name": "hebb", "rate": 1e-30}
-    experiment = op.Experiment(
-        rule=still, drift=1e-6, start={"overlap": 1, "length": 1}, inputs=inputs
-    )
+    experiment = op.Experiment(rule=still, drift=1e-6, start={"overlap": 1, "length": 1}, inputs=inputs)
     runs = op.simulate(experiment, 500, size=100, runs=64)
     assert_within_errors(runs.overlap, runs.overlap_sem, (1 - 1e-8) ** 50_000)
     assert runs.overlap_sem[0] < 1e-5

@@ -48,9 +48,7 @@ def test_inputs_are_uniform_on_the_sphere(size):
 
 @pytest.mark.parametrize("size", [4, 7, 10**6])
 def test_chi_square(size):
-    values = draws(
-        [(spherical.try_chi_square,), spherical.retry_chi_square], ["chi_square"], size=size
-    )
+    values = draws([(spherical.try_chi_square,), spherical.retry_chi_square], ["chi_square"], size=size)
     assert_follows(values, stats.chi2(size - 2))
 
 
@@ -68,8 +66,7 @@ def test_single_precision_draws_match_their_formulas():
 
 def test_streams_are_independent_across_runs_examples_and_purposes():
     inputs, drifts = (
-        draws([(each,)], ["depth", "east"])
-        for each in (spherical.draw_for_input, spherical.draw_for_drift)
+        draws([(each,)], ["depth", "east"]) for each in (spherical.draw_for_input, spherical.draw_for_drift)
     )
     columns = np.hstack([*inputs, *drifts, *np.roll(inputs, 1, axis=1)])
     correlations = np.corrcoef(columns.T)[np.triu_indices(columns.shape[1], 1)] * np.sqrt(DRAWS)

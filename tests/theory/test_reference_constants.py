@@ -15,16 +15,9 @@ START = {"overlap": 0.01, "length": 0.1}
 
 
 def wedged(p, name, queries=False, **rule):
-    start = START | {
-        "overlap": p.get("R_init", 0.01),
-        "alpha": (rule.get("rate") == "annealed" and 1) or 0,
-    }
+    start = START | {"overlap": p.get("R_init", 0.01), "alpha": (rule.get("rate") == "annealed" and 1) or 0}
     return op.Experiment(
-        rule={"name": name, **rule},
-        wedge=p["a"],
-        noise=p.get("lambda", 0),
-        queries=queries,
-        start=start,
+        rule={"name": name, **rule}, wedge=p["a"], noise=p.get("lambda", 0), queries=queries, start=start
     )
 
 
@@ -37,9 +30,7 @@ def drift_that_saturates_at(width, queries):
     """I(λ), since saturation is where I = T."""
 
     def gap(log_drift):
-        experiment = op.Experiment(
-            rule="expected_stability", drift=math.exp(log_drift), queries=queries
-        )
+        experiment = op.Experiment(rule="expected_stability", drift=math.exp(log_drift), queries=queries)
         return op.stationary(experiment).error - math.atan(width) / math.pi
 
     return math.exp(brentq(gap, -18, 5, xtol=1e-11))
@@ -68,10 +59,7 @@ def coefficient(experiment, power, step, first, quantity="error", limit=None):
 
 def small_drift(algorithm, power, step):
     drifts = 1e-6 / 2 ** (np.arange(4) / step)
-    errors = [
-        op.stationary(drifting({"T": drift, "mode": "passive"}, algorithm)).error
-        for drift in drifts
-    ]
+    errors = [op.stationary(drifting({"T": drift, "mode": "passive"}, algorithm)).error for drift in drifts]
     return tail(errors / drifts**power)
 
 
@@ -89,9 +77,7 @@ def r_star(p):
 
 def alpha_at_minimum(p):
     return brentq(
-        lambda alpha: probes.value("overlap", alpha)(wedged(p, "hebb")) - r_star({"a": p["a"]}),
-        1,
-        99,
+        lambda alpha: probes.value("overlap", alpha)(wedged(p, "hebb")) - r_star({"a": p["a"]}), 1, 99
     )
 
 
@@ -100,9 +86,7 @@ EXACT = {
     "I_passive": lambda p: drift_that_saturates_at(p["lam"], False),
     "I_active": lambda p: drift_that_saturates_at(p["lam"], True),
     "W_ES_passive": weight,
-    "integral_Du": lambda p: (
-        2 / (math.pi**2 * small_drift("expected_stability", 1 / 3, 2 / 3) ** 3)
-    ),
+    "integral_Du": lambda p: 2 / (math.pi**2 * small_drift("expected_stability", 1 / 3, 2 / 3) ** 3),
     "C_eq25": lambda p: small_drift("expected_stability", 1 / 3, 2 / 3),
     "ES_passive_T0": lambda p: coefficient(op.Experiment(rule="expected_stability"), 1, 1, 1e3),
     "optimal_hebb_passive": lambda p: small_drift("optimal_hebb", 1 / 4, 1 / 2),
@@ -143,10 +127,7 @@ LAWS = {
 # A law holds only as α → ∞, so at any finite α it is met to within its next term.
 ASYMPTOTIC = {
     "limit in": (probes.limit(), 1e-8),
-    "prefactor in": (
-        lambda e: probes.prefactor(round(-6 * probes.exponent()(e)) / 6, alpha=1e13)(e),
-        1e-4,
-    ),
+    "prefactor in": (lambda e: probes.prefactor(round(-6 * probes.exponent()(e)) / 6, alpha=1e13)(e), 1e-4),
     "exponent in eps": (probes.exponent(alpha=1e13), 1e-4),
     "exponent of eps": (probes.exponent(alpha=1e15), 1e-4),
     "exponent in l": (probes.exponent("length", 1e13, to_limit=False), 1e-4),

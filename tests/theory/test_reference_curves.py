@@ -12,9 +12,7 @@ CURVES = reference("theory") + [case | case["theory"] for case in reference("cro
 def test_curves(case):
     curve = op.integrate(op.Experiment(**case["experiment"]), case["alpha"])
     for name in case.keys() & {"overlap", "length", "error"}:
-        np.testing.assert_allclose(
-            curve[name], case[name], rtol=1e-8 * (name == "length"), atol=1e-8
-        )
+        np.testing.assert_allclose(curve[name], case[name], rtol=1e-8 * (name == "length"), atol=1e-8)
 
 
 @settings(max_examples=60)
@@ -53,9 +51,7 @@ def test_the_start_is_reported_exactly():
 def test_a_very_long_stiff_run_rests_at_its_fixed_point():
     experiment = op.Experiment(rule={"name": "hebb", "decay": "optimal"}, drift=0.5)
     exact = np.arccos(np.sqrt(1 + np.pi / 8) - np.sqrt(np.pi / 8)) / np.pi
-    np.testing.assert_allclose(
-        op.integrate(experiment, np.logspace(2, 12, 11)).error, exact, atol=1e-9
-    )
+    np.testing.assert_allclose(op.integrate(experiment, np.logspace(2, 12, 11)).error, exact, atol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +71,4 @@ def test_a_very_long_stiff_run_rests_at_its_fixed_point():
     ],
 )
 def test_students_at_rest_do_not_defeat_the_solver(keys, error):
-    assert op.integrate(op.Experiment(**keys), [1, 10, 1e9]).error[1] == pytest.approx(
-        error, abs=0.01
-    )
+    assert op.integrate(op.Experiment(**keys), [1, 10, 1e9]).error[1] == pytest.approx(error, abs=0.01)

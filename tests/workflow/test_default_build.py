@@ -36,14 +36,10 @@ def test_committed_numbers_agree_with_the_code(project, name):
     )
     theory = new.kind == "theory"
     assert new.loc[theory, ["sem", "size", "runs"]].isna().all(axis=None)
-    np.testing.assert_allclose(
-        new.loc[theory, ["x", "y"]], old.loc[theory, ["x", "y"]], rtol=1e-8, atol=1e-8
-    )
+    np.testing.assert_allclose(new.loc[theory, ["x", "y"]], old.loc[theory, ["x", "y"]], rtol=1e-8, atol=1e-8)
     new, old = new[~theory].fillna(0), old[~theory].fillna(0)
     for value, sem in (("y", "sem"), ("x", "x_sem")):
-        assert_within_errors(
-            new[value], new[sem], old[value], old[sem], slack=1e-9 * abs(old[value])
-        )
+        assert_within_errors(new[value], new[sem], old[value], old[sem], slack=1e-9 * abs(old[value]))
 
 
 def test_committed_verdicts_and_counts_agree_with_the_code(project):
@@ -84,17 +80,12 @@ def test_an_overlay_leaves_the_claims_alone_and_its_text_stays_text(project, tmp
         "all": 1,
     }
     assert copy.table("drifting/fig07").series.iloc[-1] == f"'{label}"
-    assert (
-        r"\=&lt;b&gt;\|\*x\*\|\`y\`\_ {{7\*7}} \$(touch hacked)"
-        in copy.figures()["README.md"].decode()
-    )
+    assert r"\=&lt;b&gt;\|\*x\*\|\`y\`\_ {{7\*7}} \$(touch hacked)" in copy.figures()["README.md"].decode()
 
     copy.run("--report", "report.html", *overlay)
     html = (copy.folder / "report.html").read_text("utf-8")
     assert "&lt;b&gt;|*x*|`y`_ {{7*7}} $(touch hacked)" in html
-    assert all(
-        text in html for text in ("Wisconsin", "Provenance", "corrected to", "non-monotonic rules")
-    )
+    assert all(text in html for text in ("Wisconsin", "Provenance", "corrected to", "non-monotonic rules"))
     assert "System Message" not in html
     assert not re.search(r'<(script|link|img)[^>]+(src|href)="http', html)
 

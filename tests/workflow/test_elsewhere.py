@@ -14,24 +14,17 @@ from project import SMALL, TARGETS, Project
 
 def test_a_built_wheel_carries_the_workflow(clean, tmp_path):
     def call(*command):
-        subprocess.run(
-            [sys.executable, "-m", *map(str, command)], check=True, cwd=ROOT, capture_output=True
-        )
+        subprocess.run([sys.executable, "-m", *map(str, command)], check=True, cwd=ROOT, capture_output=True)
 
     call("hatchling", "build", "--target", "wheel", "--directory", tmp_path)
     call("venv", tmp_path / "venv")
     python = tmp_path / "venv/bin/python"
-    subprocess.run(
-        [python, "-m", "pip", "install", "--no-deps", *tmp_path.glob("*.whl")], check=True
-    )
+    subprocess.run([python, "-m", "pip", "install", "--no-deps", *tmp_path.glob("*.whl")], check=True)
     # The libraries are borrowed. A path in a .pth file does not bring the checkout with it.
     (packages,) = tmp_path.glob("venv/lib/*/site-packages")
     (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
 
-    project, command = (
-        Project(tmp_path / "empty", None, ()),
-        [tmp_path / "venv/bin/online-perceptron"],
-    )
+    project, command = (Project(tmp_path / "empty", None, ()), [tmp_path / "venv/bin/online-perceptron"])
     assert str(packages) in project.run(
         "-c", "import online_perceptron as op; print(op.snakefile())", command=[python]
     )
@@ -76,9 +69,7 @@ def test_slurm_gives_the_same_bytes_in_few_jobs(tmp_path):
     local, cluster = (Project(tmp_path / name) for name in ("local", "cluster"))
     overlay = ["--configfile", "large.yaml", "--config", "seed=3"]
     for project in (local, cluster):
-        project.write(
-            "mine.py", "import online_perceptron as op\n@op.rule\ndef half(): return 0.5\n"
-        )
+        project.write("mine.py", "import online_perceptron as op\n@op.rule\ndef half(): return 0.5\n")
         project.write(
             "large.yaml",
             "rule_files: [mine.py]\nfigures: "
@@ -97,13 +88,9 @@ def test_slurm_gives_the_same_bytes_in_few_jobs(tmp_path):
         command=slurm,
     )
     assert cluster.figures() == local.figures()
-    assert len(re.findall("has been submitted", output)) == 2, (
-        "the large batch alone, and one group"
-    )
+    assert len(re.findall("has been submitted", output)) == 2, "the large batch alone, and one group"
     assert "threads: 2" in output
-    logs = [
-        path.read_text("utf-8") for path in cluster.folder.glob(".snakemake/slurm_logs/**/*.log")
-    ]
+    logs = [path.read_text("utf-8") for path in cluster.folder.glob(".snakemake/slurm_logs/**/*.log")]
     assert [log.count("Building DAG") for log in logs] == [1, 1], "Snakemake starts once in each"
 
 

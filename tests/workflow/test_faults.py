@@ -29,9 +29,7 @@ def test_a_killed_build_finishes_with_the_bytes_of_a_clean_one(clean, tmp_path, 
         time.sleep(chance.uniform(0, 0.05))
         with contextlib.suppress(ProcessLookupError):
             kill(process.pid, signal.SIGKILL)
-        process.communicate(
-            timeout=60
-        )  # returns only once the workers, which share its pipe, are gone
+        process.communicate(timeout=60)  # returns only once the workers, which share its pipe, are gone
         project.run("--unlock")
     project.build()
     assert project.figures() == clean.figures()
@@ -77,10 +75,7 @@ def test_read_only_sources(clean, tmp_path):
             "{experiment: {noise: 0.7}}",
             "figures.mine.curves.experiment.noise: 0.7 is not allowed. Allowed: a number from 0 up to 0.5",
         ),
-        (
-            r"{series: {Hebb: {label: '$\frak{$'}}}",
-            "figures.mine.curves.series.Hebb: the mathematics in",
-        ),
+        (r"{series: {Hebb: {label: '$\frak{$'}}}", "figures.mine.curves.series.Hebb: the mathematics in"),
     ],
 )
 def test_bad_input_stops_before_any_job_without_a_traceback(tmp_path, overlay, message):

@@ -16,9 +16,7 @@ def hebb_theory(project):
 
 
 def expected(drift):
-    return pytest.approx(
-        op.integrate(op.Experiment(rule="hebb", drift=drift), 2).error[0], abs=1e-10
-    )
+    return pytest.approx(op.integrate(op.Experiment(rule="hebb", drift=drift), 2).error[0], abs=1e-10)
 
 
 def test_a_shared_curve_is_computed_once(clean):
@@ -45,9 +43,7 @@ def test_one_parameter_changed_and_changed_back(built, clean):
 
 def test_looks_and_order_touch_plots_only(built):
     built.edit("config.yaml", "        Hebb: {rule: hebb, drift: 0.1}\n", "")
-    built.edit(
-        "config.yaml", "kappa: 1}}\n", "kappa: 1}}\n        renamed: {rule: hebb, drift: 0.1}\n"
-    )
+    built.edit("config.yaml", "kappa: 1}}\n", "kappa: 1}}\n        renamed: {rule: hebb, drift: 0.1}\n")
     built.edit("config.yaml", "again: {", "again: {color: red, label: '$x$', ")
     assert built.build() == {"plot": 2}
     assert list(built.table("mine/curves").series.unique()) == ["Adaline", "renamed"]
@@ -61,11 +57,7 @@ def test_seed_and_size_leave_the_theory_alone(built, change):
 def test_more_runs_add_only_the_new_batches(built):
     target = ["figures/mine/shared.csv"]
     built.build("--config", "runs=1000", targets=target)
-    assert built.build("--config", "runs=4000", targets=target) == {
-        "simulate": 3,
-        "aggregate": 1,
-        "plot": 1,
-    }
+    assert built.build("--config", "runs=4000", targets=target) == {"simulate": 3, "aggregate": 1, "plot": 1}
     runs = op.simulate(op.Experiment(rule="hebb", drift=0.1), 2, 20, 4000).iloc[0]
     last = built.table("mine/shared").iloc[-1]
     assert [last.y, last["sem"]] == pytest.approx([runs.overlap, runs.overlap_sem], rel=1e-11)
@@ -73,9 +65,7 @@ def test_more_runs_add_only_the_new_batches(built):
 
 def test_a_longer_sweep_computes_the_new_value_alone(built):
     def points():
-        return {
-            (path, path.stat().st_mtime_ns) for path in (built.folder / "results/points").iterdir()
-        }
+        return {(path, path.stat().st_mtime_ns) for path in (built.folder / "results/points").iterdir()}
 
     before = points()
     built.edit("config.yaml", "[0.1, 0.2]", "[0.1, 0.15, 0.2]")
@@ -87,26 +77,20 @@ def test_a_longer_sweep_computes_the_new_value_alone(built):
 def test_what_changes_nothing_runs_nothing(built, tmp_path):
     def git(*arguments):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-        subprocess.run(
-            ["git", *identity, *arguments], cwd=built.folder, check=True, capture_output=True
-        )
+        subprocess.run(["git", *identity, *arguments], cwd=built.folder, check=True, capture_output=True)
 
     git("init", "-b", "first")
     git("add", "config.yaml", "figures", "Snakefile")
     git("commit", "-m", "first")
     git("switch", "--orphan", "second")
     git("switch", "first")
-    built.edit(
-        "config.yaml", "alpha: 2\n      size: 20", "size: 2e1  # a comment\n      alpha: 2.0"
-    )
+    built.edit("config.yaml", "alpha: 2\n      size: 20", "size: 2e1  # a comment\n      alpha: 2.0")
     built.edit("config.yaml", "kappa: 1}", "kappa: '1e0'}")
     for path in [*(built.folder / "results").rglob("*"), *(built.folder / "workflow").rglob("*")]:
         os.utime(path)
     moved = Project(built.folder.rename(tmp_path / "moved"), None, ())
     assert not moved.build()
-    assert not moved.build(
-        "--workflow-profile", "none", "--cores", "1", "--rerun-triggers", "mtime", "code"
-    )
+    assert not moved.build("--workflow-profile", "none", "--cores", "1", "--rerun-triggers", "mtime", "code")
 
 
 @pytest.mark.parametrize("deleted", [[".snakemake"], [".snakemake", "results"]])
@@ -140,18 +124,15 @@ def test_edits_to_the_source(tmp_path):
         before = project.table("mine/curves").groupby(["series", "kind"]).y.last()
         project.edit(f"src/online_perceptron/{file}", old, new)
         jobs = project.build()
-        moved = (
-            abs(project.table("mine/curves").groupby(["series", "kind"]).y.last() - before) > 1e-6
-        )
+        moved = abs(project.table("mine/curves").groupby(["series", "kind"]).y.last() - before) > 1e-6
         return jobs, set(moved.index[moved])
 
-    assert after(
-        "theory/flow.py", '"""The differential', '# A comment.\n"""All the differential'
-    ) == ({}, set())
+    assert after("theory/flow.py", '"""The differential', '# A comment.\n"""All the differential') == (
+        {},
+        set(),
+    )
     assert after("plotting/style.py", '"font.size": 9', '"font.size": 10') == ({"plot": 3}, set())
-    assert after(
-        "model/rules.py", "return kappa - stability\n", "return kappa - stability / 2\n"
-    ) == (
+    assert after("model/rules.py", "return kappa - stability\n", "return kappa - stability / 2\n") == (
         {"integrate": 2, "simulate": 3, "aggregate": 2, "plot": 2},
         {("Adaline", "theory"), ("Adaline", "simulation")},
     )
@@ -174,8 +155,7 @@ def test_edits_to_a_rule_file_and_to_what_it_imports(built):
         "mine(stability):\n    return margins.KAPPA - stability\n",
     )
     built.write(
-        "mine.yaml",
-        "rule_files: mine.py\nfigures: {mine: {shared: {series: {again: {rule: mine}}}}}",
+        "mine.yaml", "rule_files: mine.py\nfigures: {mine: {shared: {series: {again: {rule: mine}}}}}"
     )
     for file, old, new, kappa in [
         ("mine.py", "", "", 0.5),
@@ -191,9 +171,7 @@ def test_edits_to_a_rule_file_and_to_what_it_imports(built):
         }
         adaline = op.Experiment(rule={"name": "adaline", "kappa": kappa}, drift=0.1)
         exact = [op.simulate(adaline, 2, 20, 16).overlap[0], op.integrate(adaline, 2).overlap[0]]
-        assert [*built.table("mine/shared").groupby("kind").y.last()] == pytest.approx(
-            exact, abs=1e-9
-        )
+        assert [*built.table("mine/shared").groupby("kind").y.last()] == pytest.approx(exact, abs=1e-9)
 
 
 def test_prune_removes_what_is_unused_and_nothing_else(built):

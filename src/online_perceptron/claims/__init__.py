@@ -2,7 +2,4 @@
 
 from online_perceptron.claims import drifting, nonmonotonic
 
-PAPERS = {
-    "Kinouchi and Caticha": drifting.CLAIMS,
-    "Inoue, Nishimori and Kabashima": nonmonotonic.CLAIMS,
-}
+PAPERS = {"Kinouchi and Caticha": drifting.CLAIMS, "Inoue, Nishimori and Kabashima": nonmonotonic.CLAIMS}

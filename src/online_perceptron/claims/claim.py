@@ -23,11 +23,7 @@ class Symbols:
         start = experiment.start
         self.R, self.l = (start.overlap, start.length) if isinstance(start, Start) else (0.0, 0.0)
         self.s = math.sqrt(1 - self.R**2)
-        self.a, self.noise, self.T = (
-            experiment.wedge,
-            experiment.noise,
-            experiment.phases()[0].drift,
-        )
+        self.a, self.noise, self.T = (experiment.wedge, experiment.noise, experiment.phases()[0].drift)
         self.D = math.exp(-(self.a**2) / 2)
         self.A = 1 - 2 * self.D
         self.b = math.sqrt(2 / math.pi) * self.A
@@ -103,9 +99,7 @@ class Claim:
     def check(self, seed: int) -> Outcome:
         """Measure, with more and more runs until chance can no longer turn the verdict."""
         experiment = self.built()
-        stated = [
-            (each, each.evaluated(experiment)) for each in (self.printed, self.corrected) if each
-        ]
+        stated = [(each, each.evaluated(experiment)) for each in (self.printed, self.corrected) if each]
         runs = FIRST_RUNS if isinstance(self.measure, Sampled) else 0
         while True:
             if isinstance(self.measure, Sampled):
@@ -117,11 +111,7 @@ class Claim:
                 break
             runs *= 4
         passed = [
-            name
-            for name, margin in zip(("reproduced", "corrected"), margins, strict=False)
-            if margin >= 0
+            name for name, margin in zip(("reproduced", "corrected"), margins, strict=False) if margin >= 0
         ]
         printed, corrected, *_ = [value for _, value in stated] + [math.nan]
-        return Outcome(
-            next(iter(passed), "refuted"), float(measured), float(sem), runs, printed, corrected
-        )
+        return Outcome(next(iter(passed), "refuted"), float(measured), float(sem), runs, printed, corrected)

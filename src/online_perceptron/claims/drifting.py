@@ -52,9 +52,7 @@ def information(experiment: Experiment) -> float:
 def lead_in_gain(experiment: Experiment) -> float:
     rivals = [{"name": name, "rate": "optimal"} for name in ("hebb", "perceptron")]
     margins = [
-        {"name": name, "kappa": kappa}
-        for name in ("adaline", "relaxation")
-        for kappa in (0, 0.2, 0.5, 1)
+        {"name": name, "kappa": kappa} for name in ("adaline", "relaxation") for kappa in (0, 0.2, 0.5, 1)
     ]
     gains = [velocity("overlap")(changed(experiment, rule=rule)) for rule in [*rivals, *margins]]
     return velocity("overlap")(experiment) - max(gains)

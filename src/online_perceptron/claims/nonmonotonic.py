@@ -56,12 +56,7 @@ USUAL, MIDWAY, BACKWARDS = start(0.01, 0.1), start(0.6, 1.5), start(-0.01, 0.1)
 
 
 def learner(
-    name: str,
-    wedge: float = np.inf,
-    start: Any = USUAL,
-    noise: float = 0,
-    queries: bool = False,
-    **rule: Any,
+    name: str, wedge: float = np.inf, start: Any = USUAL, noise: float = 0, queries: bool = False, **rule: Any
 ) -> dict[str, Any]:
     return {
         "rule": {"name": name, **rule},
@@ -99,9 +94,7 @@ def second_critical_wedge(_: Experiment) -> float:
 
 def length_at_overlap(experiment: Experiment) -> float:
     """The length where the overlap passes 0.9."""
-    return value("length", zero(lambda alpha: value("overlap", alpha)(experiment) - 0.9, 0, 200))(
-        experiment
-    )
+    return value("length", zero(lambda alpha: value("overlap", alpha)(experiment) - 0.9, 0, 200))(experiment)
 
 
 def over_training(experiment: Experiment) -> float:

@@ -16,9 +16,7 @@ def E(p: Symbols, R: float | None = None) -> float:
     R = p.R if R is None else R
 
     def part(sign: int, low: float, high: float) -> float:
-        return quad(
-            lambda v: exp(-v * v / 2) / ROOT * H(sign * R * v / sqrt(1 - R * R)), low, high
-        )[0]
+        return quad(lambda v: exp(-v * v / 2) / ROOT * H(sign * R * v / sqrt(1 - R * R)), low, high)[0]
 
     return 2 * (part(-1, p.a, np.inf) + part(1, 0, p.a))
 

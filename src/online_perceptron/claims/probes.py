@@ -87,9 +87,7 @@ def exponent(quantity: str = "error", alpha: float = 1e8, to_limit: bool = True)
 
 def decay_rate(quantity: str, first: float, last: float) -> Probe:
     """The exponential rate at which the curve nears its limit between two α."""
-    return lambda each: float(
-        -np.diff(np.log(abs(gap(quantity, [first, last])(each))))[0] / (last - first)
-    )
+    return lambda each: float(-np.diff(np.log(abs(gap(quantity, [first, last])(each))))[0] / (last - first))
 
 
 def drift_exponent(experiment: Experiment) -> float:
@@ -98,9 +96,7 @@ def drift_exponent(experiment: Experiment) -> float:
     return log_slope(drifts, [limit()(changed(experiment, drift=drift)) for drift in drifts])
 
 
-def versus(
-    probe: Probe, combine: Callable[[float, float], float] = np.subtract, **keys: Any
-) -> Probe:
+def versus(probe: Probe, combine: Callable[[float, float], float] = np.subtract, **keys: Any) -> Probe:
     """The measurement less, or otherwise combined with, that of an experiment with other keys."""
     return lambda experiment: combine(probe(experiment), probe(changed(experiment, **keys)))
 
@@ -116,11 +112,7 @@ def zero(function: Callable[[float], float], low: float, high: float) -> float:
     """Where the function changes sign; NaN if it does not."""
     from scipy.optimize import brentq
 
-    return (
-        float(brentq(function, low, high, xtol=1e-9))
-        if function(low) * function(high) < 0
-        else math.nan
-    )
+    return float(brentq(function, low, high, xtol=1e-9)) if function(low) * function(high) < 0 else math.nan
 
 
 def best(key: str, probe: Probe, low: float, high: float, within: float = 1e-4) -> Probe:
@@ -190,8 +182,6 @@ def lead(probe: RunProbe, *rivals: Keys) -> Sampled:
 
     def estimate(experiment: Experiment, seed: int, runs: int) -> tuple[float, float]:
         own = probe(experiment, seed, runs)
-        return min(
-            _estimate(probe(changed(experiment, **keys), seed, runs) - own) for keys in rivals
-        )
+        return min(_estimate(probe(changed(experiment, **keys), seed, runs) - own) for keys in rivals)
 
     return Sampled(estimate)

@@ -84,9 +84,7 @@ def stacked(defaults: Mapping[str, Any], overlays: Iterable[Mapping[str, Any]]) 
 
 def _refuse_idle_removals(base: Any, overlay: Mapping[str, Any], path: KeyPath) -> None:
     base = base if isinstance(base, Mapping) else {}
-    holds_names = path[:1] == ("figures",) and (
-        len(path) < 3 or path[3:] in (("series",), ("panels",))
-    )
+    holds_names = path[:1] == ("figures",) and (len(path) < 3 or path[3:] in (("series",), ("panels",)))
     for key, value in overlay.items():
         if value is None and holds_names and key not in base:
             advice = nearest(key, base) or " For one with no keys of its own, write {}."
@@ -109,17 +107,12 @@ def load_rule_file(path: Path) -> None:
         raise InputError(f"rule_files: there is no file {str(path)!r} in {Path.cwd()}.")
     sys.path.append(str(path.resolve().parent))
     try:
-        exec(
-            compile(path.read_bytes(), path, "exec"),
-            {"__name__": "rule_file", "__file__": str(path)},
-        )
+        exec(compile(path.read_bytes(), path, "exec"), {"__name__": "rule_file", "__file__": str(path)})
     except PerceptronError:
         raise
     except Exception as error:
         lines = [
-            frame.lineno
-            for frame in traceback.extract_tb(error.__traceback__)
-            if frame.filename == str(path)
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
         ]
         line = lines[-1] if lines else getattr(error, "lineno", 1)
         raise RuleError(f"{path}, line {line}: {type(error).__name__}: {error}") from None

@@ -94,9 +94,7 @@ def keys_table(name: str) -> str:
             f"`{spec.alias or key}`",
             "required" if spec.is_required() else _default(spec.default),
             spec.description or "",
-            next(
-                (text for part in (*spec.metadata, spec.annotation) for text in _allowed(part)), ""
-            )
+            next((text for part in (*spec.metadata, spec.annotation) for text in _allowed(part)), "")
             if key != "start"
             else "",
         )
@@ -108,9 +106,7 @@ def keys_table(name: str) -> str:
 
 def refreshed(page: str) -> str:
     """The page with a current table after each `<!-- keys: NAME -->`."""
-    return re.sub(
-        r"(<!-- keys: (\w+) -->\n)(?:\|.*\n)*", lambda found: found[1] + keys_table(found[2]), page
-    )
+    return re.sub(r"(<!-- keys: (\w+) -->\n)(?:\|.*\n)*", lambda found: found[1] + keys_table(found[2]), page)
 
 
 if __name__ == "__main__":

@@ -5,14 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    PlainValidator,
-    TypeAdapter,
-    create_model,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, create_model
 
 from online_perceptron import limits
 from online_perceptron.model.experiment import ALPHA, RUNS, SEED, SIZE, Experiment
@@ -25,9 +18,7 @@ Scale = Literal["linear", "log"]
 Show = Literal["both", "theory", "simulation", "limit", "best", "landscape"]
 Colour = Literal["black", "blue", "red", "green", "purple", "orange", "sky", "grey"]
 Line = Literal["solid", "dashed", "dotted", "dash-dotted", "long-dashed"]
-Marker = Literal[
-    "circle", "square", "triangle", "diamond", "star", "wedge", "plus", "cross", "band"
-]
+Marker = Literal["circle", "square", "triangle", "diamond", "star", "wedge", "plus", "cross", "band"]
 
 
 def _text(value: Any) -> str:
@@ -107,8 +98,7 @@ def _span(value: Any) -> tuple[float | None, float]:
 
 Values = Annotated[list[Any], PlainValidator(_values, json_schema_input_type=Grid | list[Any])]
 Span = Annotated[
-    tuple[float | None, float],
-    PlainValidator(_span, json_schema_input_type=float | str | list[float | str]),
+    tuple[float | None, float], PlainValidator(_span, json_schema_input_type=float | str | list[float | str])
 ]
 
 
@@ -161,22 +151,19 @@ class Settings(Strict):
 
     alpha: Span | None = Field(
         default=None,
-        description="The last α, or `[first, last]`. Against a swept parameter, the length of "
-        "each run.",
+        description="The last α, or `[first, last]`. Against a swept parameter, the length of each run.",
     )
     size: Annotated[int, SIZE] = Field(default=149, description="The input dimension N.")
     runs: Annotated[int, RUNS] = Field(default=50, description="How many runs to average.")
     points: Annotated[int, POINTS] | None = Field(
-        default=None,
-        description="How many steps of α to simulate: by default 20, or 200 for a band.",
+        default=None, description="How many steps of α to simulate: by default 20, or 200 for a band."
     )
     show: Show = Field(default="both", description="What to draw.")
     sweep: dict[Text, Values] = Field(
         default={}, description="Parameters, each with a list or a grid of values."
     )
     simulate_at: Values | None = Field(
-        default=None,
-        description="Against a swept parameter, the values to simulate: by default all.",
+        default=None, description="Against a swept parameter, the values to simulate: by default all."
     )
     average_over: Annotated[float, DURATION] | None = Field(
         default=None,
@@ -188,17 +175,13 @@ class Settings(Strict):
         description="Against a swept parameter, whether the theory is the limit α → ∞. If not, it "
         "is averaged as the simulation is.",
     )
-    binned: bool = Field(
-        default=False, description="Average each simulated point over its step of α."
-    )
+    binned: bool = Field(default=False, description="Average each simulated point over its step of α.")
     reference: Reference = Field(
         default=None,
-        description="What `excess` is measured from: `theory`, `best`, or changes to the "
-        "experiment.",
+        description="What `excess` is measured from: `theory`, `best`, or changes to the experiment.",
     )
     slope: Interval | None = Field(
-        default=None,
-        description="Fit a power law over this range of x, and give its exponent in the legend.",
+        default=None, description="Fit a power law over this range of x, and give its exponent in the legend."
     )
 
 
@@ -207,8 +190,7 @@ class Looks(Strict):
 
     label: Label | None = Field(
         default=None,
-        description="The legend's text, if not the series' name. Mathematics goes between dollar "
-        "signs.",
+        description="The legend's text, if not the series' name. Mathematics goes between dollar signs.",
     )
     color: Colour | None = Field(default=None, description="Its colour.")
     line: Line | None = Field(default=None, description="The line of its theory, or of its band.")
@@ -253,21 +235,14 @@ class Figure(Panel):
 class Config(Strict):
     """The top level."""
 
-    seed: Annotated[int, SEED] = Field(
-        default=1, description="The seed of every figure's simulations."
-    )
+    seed: Annotated[int, SEED] = Field(default=1, description="The seed of every figure's simulations.")
     size: Annotated[int, SIZE] | None = Field(
         default=None, description="Replaces every figure's `size`, unless it is swept."
     )
-    runs: Annotated[int, RUNS] | None = Field(
-        default=None, description="Replaces every figure's `runs`."
-    )
-    claims_seed: Annotated[int, SEED] = Field(
-        default=1, description="The seed of the claims' simulations."
-    )
+    runs: Annotated[int, RUNS] | None = Field(default=None, description="Replaces every figure's `runs`.")
+    claims_seed: Annotated[int, SEED] = Field(default=1, description="The seed of the claims' simulations.")
     rule_files: Annotated[list[Text], BeforeValidator(_listed)] = Field(
-        default=[],
-        description="Python files with your own rules, relative to the working directory.",
+        default=[], description="Python files with your own rules, relative to the working directory."
     )
     titles: dict[Text, Label] = Field(default={}, description="Each group's heading in the report.")
     figures: dict[FileName, dict[FileName, Figure]] = Field(

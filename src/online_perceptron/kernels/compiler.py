@@ -11,14 +11,7 @@ import numba
 from numba.core.extending import _Intrinsic
 from numba.core.registry import cpu_target
 
-from online_perceptron.digests import (
-    digest,
-    fingerprint,
-    is_own,
-    names_in,
-    plain_function,
-    source_digest,
-)
+from online_perceptron.digests import digest, fingerprint, is_own, names_in, plain_function, source_digest
 from online_perceptron.kernels.intrinsics import COMPILED_FORMS, RECORD, lane_loop
 from online_perceptron.kernels.lanes import GROUP, Lanes
 from online_perceptron.model.declaration import argument_names
@@ -67,9 +60,7 @@ def loop_kernel(
     hints: Mapping[str, int] = TWO_AT_ONCE,
 ) -> int:
     def build(name: str) -> Any:
-        loop = lane_loop(
-            [(inlined(formula), reads, results) for formula, reads, results in formulas], hints
-        )
+        loop = lane_loop([(inlined(formula), reads, results) for formula, reads, results in formulas], hints)
         return _c_function(_renamed(_entry, name, {"_loop": loop}))
 
     return int(_once(formulas[0][0].__name__, formulas, build).address)
@@ -80,9 +71,7 @@ def entry_point(function: Function, *arguments: Any) -> Any:
     """A compiled function that Python calls, and that runs without the GIL."""
 
     def build(name: str) -> Any:
-        jit = numba.njit(
-            arguments, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True
-        )
+        jit = numba.njit(arguments, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
         return jit(_with_compiled_helpers(function, name))
 
     return _once(function.__name__, function, build).get_overload(arguments)
@@ -120,9 +109,7 @@ def _c_function(function: Function) -> Any:
 def _renamed(function: Any, name: str, scope: Mapping[str, Any], cells: Any = None) -> Function:
     # numba imports a cached function's module by name, which a notebook's or a rule file's lacks.
     scope = {**scope, "__name__": __name__}
-    copy = FunctionType(
-        function.__code__, function.__globals__ | scope, name, function.__defaults__, cells
-    )
+    copy = FunctionType(function.__code__, function.__globals__ | scope, name, function.__defaults__, cells)
     copy.__qualname__ = name
     return copy
 

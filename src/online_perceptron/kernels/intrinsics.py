@@ -36,9 +36,7 @@ def operation(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], An
 
 def multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
     name = "llvm.fmuladd." + {"double": "f64", "float": "f32"}.get(str(a.type), "v8f32")
-    function = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(a.type, [a.type] * 3), name
-    )
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(a.type, [a.type] * 3), name)
     return builder.call(function, [a, b, c])
 
 
@@ -86,9 +84,7 @@ def call(typing: Any, address: Any, lanes: Any) -> Any:
     return types.int64(types.int64, lanes), lower
 
 
-def lane_loop(
-    formulas: Sequence[tuple[Any, Sequence[str], Sequence[str]]], hints: Mapping[str, int]
-) -> Any:
+def lane_loop(formulas: Sequence[tuple[Any, Sequence[str], Sequence[str]]], hints: Mapping[str, int]) -> Any:
     """One loop over the lanes for each (formula, fields read, fields written), in turn."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -98,9 +94,7 @@ def lane_loop(
             return field if lane is None else builder.gep(field, [lane], inbounds=True)
 
         # Shared values are read before the loop, where no store to a lane can seem to change them.
-        shared = {
-            name: builder.load(place(name)) for name in LAYOUT.names if not LAYOUT[name].shape
-        }
+        shared = {name: builder.load(place(name)) for name in LAYOUT.names if not LAYOUT[name].shape}
         count = builder.and_(builder.add(shared["count"], WORD(GROUP - 1)), WORD(-GROUP))
         for formula, reads, writes in formulas:
             callee, marks = types.Dispatcher(formula), _loop_marks(builder.module, hints)
@@ -109,23 +103,15 @@ def lane_loop(
             if len(writes) == 1 and not isinstance(typed.return_type, NUMBERS):
                 raise TypeError(f"{formula} does not return a number")
             with cgutils.for_range(builder, count) as loop:
-                own = {
-                    name: builder.load(place(name, loop.index))
-                    for name in reads
-                    if name not in shared
-                }
+                own = {name: builder.load(place(name, loop.index)) for name in reads if name not in shared}
                 result = context.get_function(callee, typed)(
                     builder, [(shared | own)[name] for name in reads]
                 )
                 results = [(result, typed.return_type)]
                 if len(writes) > 1:
-                    results = [
-                        *zip(cgutils.unpack_tuple(builder, result), typed.return_type, strict=True)
-                    ]
+                    results = [*zip(cgutils.unpack_tuple(builder, result), typed.return_type, strict=True)]
                 stores = [
-                    builder.store(
-                        context.cast(builder, *value, types.float64), place(name, loop.index)
-                    )
+                    builder.store(context.cast(builder, *value, types.float64), place(name, loop.index))
                     for name, value in zip(writes, results, strict=True)
                 ]
                 for access in (*own.values(), *stores):
@@ -139,8 +125,7 @@ def lane_loop(
 
 def _loop_marks(module: Any, hints: Mapping[str, int]) -> Any:
     notes = [
-        module.add_metadata([f"llvm.loop.{hint}", ir.IntType(32)(value)])
-        for hint, value in hints.items()
+        module.add_metadata([f"llvm.loop.{hint}", ir.IntType(32)(value)]) for hint, value in hints.items()
     ]
     loop = ir.values.MDValue(module, [], str(len(module.metadata)))
     loop.operands = (loop, *notes)

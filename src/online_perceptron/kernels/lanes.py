@@ -36,15 +36,7 @@ EXAMPLE = (
 # With ±1 inputs: the sweep's dot products, and the update that it has yet to apply.
 VECTORS = (
     *("teacher_input", "student_input", "teacher_kick", "student_kick", "input_kick"),
-    *(
-        "teacher_scale",
-        "student_scale",
-        "student_step",
-        "teacher_step",
-        "turn",
-        "removed",
-        "strain",
-    ),
+    *("teacher_scale", "student_scale", "student_step", "teacher_step", "turn", "removed", "strain"),
 )
 ADDRESSES = ("vectors", "students", "signs", "keys", "scratch")
 KEYS = ("input_key", "drift_key", "label_key", "synapse_key")
@@ -60,10 +52,7 @@ LAYOUT: Any = np.dtype(
         *((name, np.uint64, LANES) for name in KEYS),
         *((name, np.float64) for name in SHARED),
         ("example", np.uint64),
-        *(
-            (name, np.int64)
-            for name in ("count", "address", "chunks", "settling", "measuring", *ADDRESSES)
-        ),
+        *((name, np.int64) for name in ("count", "address", "chunks", "settling", "measuring", *ADDRESSES)),
     ],
     align=True,
 )

@@ -18,10 +18,7 @@ def rule_kernel(definition: Definition) -> int:
     slots = {name: f"parameter_{index}" for index, name in enumerate(definition.own_parameters)}
     formulas = [
         (formula, tuple(slots.get(name, name) for name in argument_names(formula)), (field,))
-        for formula, field in (
-            (definition.modulation, "modulation"),
-            (definition.memory, "memory_change"),
-        )
+        for formula, field in ((definition.modulation, "modulation"), (definition.memory, "memory_change"))
         if formula
     ]
     try:

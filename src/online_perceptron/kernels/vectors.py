@@ -48,9 +48,7 @@ def _memory(element: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         (source,), pointer = signature.args, context.get_value_type(signature.return_type)
         if isinstance(source, types.Array):
-            return builder.bitcast(
-                context.make_array(source)(context, builder, values[0]).data, pointer
-            )
+            return builder.bitcast(context.make_array(source)(context, builder, values[0]).data, pointer)
         return builder.inttoptr(values[0], pointer)
 
     return intrinsic(lambda typing, source: (types.CPointer(element)(source), lower))
@@ -84,9 +82,7 @@ magnitude = operation(doubles, doubles)(lambda builder, x: _unary(builder, "llvm
 def keep_loop_rolled(builder: Any) -> None:
     """Forbid copies of this loop's body, which would not fit in sixteen registers."""
     builder.call(
-        ir.InlineAsm(ir.FunctionType(ir.VoidType(), []), "", ""),
-        [],
-        attrs=["convergent", "nounwind"],
+        ir.InlineAsm(ir.FunctionType(ir.VoidType(), []), "", ""), [], attrs=["convergent", "nounwind"]
     )
 
 
@@ -101,6 +97,4 @@ def sign_product(builder: Any, a: Any, b: Any, count: Any) -> Any:
     """The dot product of the ±1 vectors that the top `count` bits stand for."""
     differences = builder.lshr(builder.xor(a, b), _repeated(builder, builder.sub(INDEX(32), count)))
     unlike = _unary(builder, "llvm.ctpop.v8i32", differences)
-    return builder.sitofp(
-        builder.sub(_repeated(builder, count), builder.add(unlike, unlike)), doubles.llvm
-    )
+    return builder.sitofp(builder.sub(_repeated(builder, count), builder.add(unlike, unlike)), doubles.llvm)

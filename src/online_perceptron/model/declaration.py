@@ -49,9 +49,7 @@ class Definition:
     @property
     def inputs(self) -> set[str]:
         """The names that the rule reads."""
-        return {
-            name for each in (self.modulation, self.memory) if each for name in argument_names(each)
-        }
+        return {name for each in (self.modulation, self.memory) if each for name in argument_names(each)}
 
     @functools.cached_property
     def own_parameters(self) -> dict[str, tuple[Allowed, Any]]:
@@ -71,11 +69,7 @@ class Definition:
         if self.scale_free:
             return self.own_parameters
         decay = OPTIMAL_DECAY if self.optimal_decay else DECAY
-        return self.own_parameters | {
-            "rate": (RATE, 1),
-            "k": (ANNEALING, None),
-            "decay": (decay, 0),
-        }
+        return self.own_parameters | {"rate": (RATE, 1), "k": (ANNEALING, None), "decay": (decay, 0)}
 
     def digest(self) -> str:
         """Changes when the rule, or anything that its code reads, is edited."""

@@ -13,12 +13,7 @@ import online_perceptron.model.rules  # noqa: F401 (declares the built-in rules)
 from online_perceptron import limits
 from online_perceptron.errors import InputError, located, unknown
 from online_perceptron.model.declaration import RULES, Definition
-from online_perceptron.model.values import (
-    Allowed,
-    Strict,
-    first_fault,
-    refuse_unknown_keys,
-)
+from online_perceptron.model.values import Allowed, Strict, first_fault, refuse_unknown_keys
 
 ALPHA = Allowed(least=0, most=limits.ALPHA)
 STRENGTH = Allowed(least=0, most=1e9)
@@ -84,9 +79,7 @@ class Start(Strict):
 
     overlap: Annotated[float, Allowed(least=-1, most=1)] = Field(description="Its overlap R.")
     length: Annotated[float, Allowed(least=1e-12, most=1e12)] = Field(description="Its length l.")
-    alpha: Annotated[float, ALPHA] = Field(
-        default=0.0, description="The α at which learning begins."
-    )
+    alpha: Annotated[float, ALPHA] = Field(default=0.0, description="The α at which learning begins.")
 
 
 class Phase(NamedTuple):
@@ -130,9 +123,9 @@ class Experiment(Strict):
     `InputError`.
     """
 
-    rule: Annotated[
-        Rule, PlainValidator(Rule.parse, json_schema_input_type=str | dict[str, Any])
-    ] = Field(description="A rule's name, or a mapping with `name` and the rule's parameters.")
+    rule: Annotated[Rule, PlainValidator(Rule.parse, json_schema_input_type=str | dict[str, Any])] = Field(
+        description="A rule's name, or a mapping with `name` and the rule's parameters."
+    )
     wedge: Annotated[float, Allowed(least=0, infinite=True)] = Field(
         default=math.inf, description="The width a of the teacher's reversed wedge."
     )
@@ -140,11 +133,8 @@ class Experiment(Strict):
         default=0.0, description="The chance λ that a label is flipped."
     )
     drift: Annotated[
-        Schedule,
-        PlainValidator(_schedule, json_schema_input_type=float | str | list[list[float | str]]),
-    ] = Field(
-        default=0.0, description="The teacher's drift T, or a schedule of `[from α, T]` pairs."
-    )
+        Schedule, PlainValidator(_schedule, json_schema_input_type=float | str | list[list[float | str]])
+    ] = Field(default=0.0, description="The teacher's drift T, or a schedule of `[from α, T]` pairs.")
     switches: tuple[Annotated[float, ALPHA], ...] = Field(
         default=(), description="Each α at which an independent teacher takes over."
     )
@@ -154,9 +144,7 @@ class Experiment(Strict):
     inputs: Literal["spherical", "binary"] = Field(
         default="spherical", description="Uniform on the sphere, or with components ±1."
     )
-    queries: bool = Field(
-        default=False, description="Whether inputs lie on the student's boundary."
-    )
+    queries: bool = Field(default=False, description="Whether inputs lie on the student's boundary.")
     start: Annotated[AnyStart, PlainValidator(_start, json_schema_input_type=AnyStart)] = Field(
         default="tabula_rasa", description="`tabula_rasa` (J = 0), or `{overlap, length, alpha}`."
     )
@@ -177,20 +165,14 @@ class Experiment(Strict):
         rule, definition = self.rule, self.rule.definition
         overlap = self.start.overlap if isinstance(self.start, Start) else 0
         if self.queries and not definition.learns_from_queries:
-            raise InputError(
-                f"true is not allowed with {rule.name}: no query is a mistake.", "queries"
-            )
+            raise InputError(f"true is not allowed with {rule.name}: no query is a mistake.", "queries")
         if definition.least_overlap is not None and overlap < 0:
-            raise InputError(
-                f"{overlap:g} is not allowed: {rule.name} needs 0 or more.", "start", "overlap"
-            )
+            raise InputError(f"{overlap:g} is not allowed: {rule.name} needs 0 or more.", "start", "overlap")
         if self.switches and self.switches[0] < self.first_alpha:
             raise InputError(f"{self.switches[0]:g} lies before the start.", "switches")
         if rule.rate == "optimal" and (overlap == 0 or self.switches):
             need = "a `start` with another overlap, and no switches"
-            raise InputError(
-                f"'optimal' is infinite at overlap 0. It needs {need}.", "rule", "rate"
-            )
+            raise InputError(f"'optimal' is infinite at overlap 0. It needs {need}.", "rule", "rate")
         if rule.rate == "annealed" and self.first_alpha == 0:
             raise InputError(
                 "'annealed' is infinite at α = 0. It needs a `start` with an `alpha`, such as 1.",
@@ -200,9 +182,7 @@ class Experiment(Strict):
         if not definition.scale_free and (rule.rate == "annealed") != ("k" in rule.parameters):
             raise InputError("`k` goes with `rate: annealed`: give both or neither.", "rule", "k")
         if rule.decay == "optimal" and isinstance(rule.rate, str):
-            raise InputError(
-                f"'optimal' needs a constant rate, not {rule.rate!r}.", "rule", "decay"
-            )
+            raise InputError(f"'optimal' needs a constant rate, not {rule.rate!r}.", "rule", "decay")
         with located("rule", "decay"):
             self.decay(0.0)
         return self
@@ -222,12 +202,7 @@ class Experiment(Strict):
         changes = {begin for begin, _ in schedule if begin > self.first_alpha}
         edges = sorted({self.first_alpha, *changes, *self.switches, math.inf})
         return [
-            Phase(
-                begin,
-                end,
-                max(pair for pair in schedule if pair[0] <= begin)[1],
-                begin in self.switches,
-            )
+            Phase(begin, end, max(pair for pair in schedule if pair[0] <= begin)[1], begin in self.switches)
             for begin, end in pairwise(edges)
         ]
 
@@ -240,9 +215,7 @@ class Experiment(Strict):
     def check_simulation(self, size: int, alpha: float) -> None:
         """Refuse a simulation up to `alpha` that is too large, or whose steps would overshoot."""
         if self.inputs == "binary" and size > limits.BINARY_SIZE:
-            raise InputError(
-                f"{size} is past the limit for ±1 inputs, {limits.BINARY_SIZE}.", "size"
-            )
+            raise InputError(f"{size} is past the limit for ±1 inputs, {limits.BINARY_SIZE}.", "size")
         if (examples := (alpha - self.first_alpha) * size) > limits.EXAMPLES:
             raise InputError(
                 f"{alpha:g} takes {examples:g} examples. The limit is {limits.EXAMPLES:g}.", "alpha"
@@ -255,8 +228,7 @@ class Experiment(Strict):
         for key, speed in speeds.items():
             if speed > size:
                 raise InputError(
-                    f"{speed:g} is not allowed in a simulation. Allowed: up to the size, {size}.",
-                    key,
+                    f"{speed:g} is not allowed in a simulation. Allowed: up to the size, {size}.", key
                 )
 
     def seconds_per_example(self, size: int) -> float:
@@ -266,9 +238,7 @@ class Experiment(Strict):
 
     def as_config(self) -> dict[str, Any]:
         """The keys that differ from their defaults, as a config file would spell them."""
-        keys = {
-            name: value for name, value in self if value != Experiment.model_fields[name].default
-        }
+        keys = {name: value for name, value in self if value != Experiment.model_fields[name].default}
         keys["rule"] = {"name": self.rule.name, **self.rule.parameters}
         if isinstance(self.start, Start):
             keys["start"] = self.start.model_dump(exclude_defaults=True)

@@ -21,20 +21,11 @@ def chosen(extra: str | Iterable[str]) -> list[str]:
 
 
 def errors(error: Floats, noise: float | Floats) -> dict[str, Floats]:
-    return {
-        "error": error,
-        "prediction_error": noise + (1 - 2 * noise) * error,
-        "ability": 1 - error,
-    }
+    return {"error": error, "prediction_error": noise + (1 - 2 * noise) * error, "ability": 1 - error}
 
 
 def observe(
-    experiment: Experiment,
-    overlap: Floats,
-    spread: Floats,
-    log_length: Floats,
-    rate: Floats,
-    memory: Floats,
+    experiment: Experiment, overlap: Floats, spread: Floats, log_length: Floats, rate: Floats, memory: Floats
 ) -> dict[str, Floats]:
     """Every quantity, from the order parameters."""
     error = error_at(overlap, spread, experiment.wedge)

@@ -47,9 +47,7 @@ class Allowed:
         number = as_number(value)
         if not self._admits(number):
             shown = repr(value) if math.isnan(number) else str(value)
-            raise InputError(
-                f"{shown} is not allowed.{nearest(value, self.words)} Allowed: {self}."
-            )
+            raise InputError(f"{shown} is not allowed.{nearest(value, self.words)} Allowed: {self}.")
         if self.whole:
             return int(value) if str(value).isdecimal() else int(number)
         return number + 0.0  # turns -0.0 into 0.0
@@ -113,6 +111,4 @@ def first_fault(error: ValidationError) -> InputError:
     hint = nearest(fault["input"], re.findall(r"'(.*?)'", context.get("expected", "")))
     wanted = {"tuple_type": "a list", "dict_type": "a mapping", "bool_parsing": "true or false"}
     allowed = wanted.get(fault["type"], fault["msg"].removeprefix("Input should be "))
-    return InputError(
-        f"{reprlib.repr(fault['input'])} is not allowed.{hint} Allowed: {allowed}.", *path
-    )
+    return InputError(f"{reprlib.repr(fault['input'])} is not allowed.{hint} Allowed: {allowed}.", *path)

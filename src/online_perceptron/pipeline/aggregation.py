@@ -45,25 +45,18 @@ class Source:
     @cached_property
     def digest(self) -> str:
         return digest(
-            self.x,
-            self.y,
-            [task.digest for task in self.tasks],
-            [piece.swept for piece in self.pieces],
+            self.x, self.y, [task.digest for task in self.tasks], [piece.swept for piece in self.pieces]
         )
 
     def rows(self, load: Load) -> Floats:
         """An array with the COLUMNS. What does not apply is NaN."""
         tables = []
         for piece in self.pieces:
-            columns = (_simulated if isinstance(piece.tasks[0], Batch) else _theoretical)(
-                self, piece, load
-            )
+            columns = (_simulated if isinstance(piece.tasks[0], Batch) else _theoretical)(self, piece, load)
             if piece.swept is not None:
                 columns |= {"x": piece.swept, "x_sem": np.nan}
             tables.append(
-                np.column_stack(
-                    np.broadcast_arrays(*(columns.get(name, np.nan) for name in COLUMNS))
-                )
+                np.column_stack(np.broadcast_arrays(*(columns.get(name, np.nan) for name in COLUMNS)))
             )
         return np.vstack(tables)
 
@@ -77,9 +70,7 @@ class Table(Task):
 
     @cached_property
     def inputs(self) -> list[Task]:
-        return list(
-            {task.digest: task for source in self.sources for task in source.tasks}.values()
-        )
+        return list({task.digest: task for source in self.sources for task in source.tasks}.values())
 
     def parameters(self) -> list[object]:
         return [sorted({source.digest for source in self.sources})]
@@ -89,8 +80,7 @@ class Table(Task):
             return store.load(results / task.path) if results else task.compute(threads, None)
 
         return {
-            source.digest: source.rows(load)
-            for source in sorted(self.sources, key=lambda each: each.digest)
+            source.digest: source.rows(load) for source in sorted(self.sources, key=lambda each: each.digest)
         }
 
     def __str__(self) -> str:
@@ -111,11 +101,7 @@ def _theoretical(source: Source, piece: Piece, load: Load) -> dict[str, Any]:
     if piece.references:
         reference = load(piece.references[0])["error"]
         values |= {kind: _excess(kind, values["error"] - reference, reference) for kind in EXCESSES}
-    return {
-        "x": values.get(source.x, np.nan),
-        "y": values[source.y],
-        "alpha": values.get("alpha", np.nan),
-    }
+    return {"x": values.get(source.x, np.nan), "y": values[source.y], "alpha": values.get("alpha", np.nan)}
 
 
 def _simulated(source: Source, piece: Piece, load: Load) -> dict[str, Any]:
@@ -138,18 +124,13 @@ def _simulated(source: Source, piece: Piece, load: Load) -> dict[str, Any]:
         "alpha": (alpha, np.nan)
     }
     if piece.references:
-        (difference, reference), (difference_sem, reference_sem) = (
-            tallies["pair"].mean,
-            tallies["pair"].sem,
-        )
+        (difference, reference), (difference_sem, reference_sem) = (tallies["pair"].mean, tallies["pair"].sem)
         # The error of a ratio of paired means, to first order: that of e - ratio × reference.
         covariance = (tallies["error"].sem ** 2 - difference_sem**2 - reference_sem**2) / 2
         with np.errstate(divide="ignore", invalid="ignore"):
             ratio = difference / reference
             ratio_sem = (
-                np.sqrt(
-                    abs(difference_sem**2 - 2 * ratio * covariance + (ratio * reference_sem) ** 2)
-                )
+                np.sqrt(abs(difference_sem**2 - 2 * ratio * covariance + (ratio * reference_sem) ** 2))
                 / reference
             )
         sems = difference_sem, difference_sem, ratio_sem

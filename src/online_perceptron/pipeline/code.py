@@ -62,9 +62,7 @@ class Snapshot:
 
     def refuse_edits(self) -> None:
         """A worker imports code later. If that differs, its result would bear the wrong name."""
-        if self.package != _package_checksum() or any(
-            rule.digest() != old for rule, old in self.rules
-        ):
+        if self.package != _package_checksum() or any(rule.digest() != old for rule, old in self.rules):
             raise PerceptronError("The code was edited during this build. Run it again.")
 
 

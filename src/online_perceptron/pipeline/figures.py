@@ -36,10 +36,7 @@ class FigurePlan:
         shared = {key: value for key, value in raw.items() if key in schema.Panel.model_fields}
         self.panels = [
             self._panel(
-                title,
-                validated(schema.Panel, merged(shared, raw["panels"][title]), where),
-                where,
-                overrides,
+                title, validated(schema.Panel, merged(shared, raw["panels"][title]), where), where, overrides
             )
             for title in self.config.panels
             for where in [(*path, "panels", title)]
@@ -77,9 +74,7 @@ class FigurePlan:
     def simulated(self) -> bool:
         return any("simulation" in each.traces for each in self.series)
 
-    def _panel(
-        self, title: str, config: schema.Panel, path: KeyPath, overrides: Mapping[str, int]
-    ) -> Panel:
+    def _panel(self, title: str, config: schema.Panel, path: KeyPath, overrides: Mapping[str, int]) -> Panel:
         everyone = list(itertools.islice(members(config, path, overrides), limits.SERIES + 1))
         if len(self.series) + len(everyone) > limits.SERIES:
             raise InputError(
@@ -87,10 +82,7 @@ class FigurePlan:
             )
         swept = {key: sweep.values for member in everyone for key, sweep in member.sweeps.items()}
         x, y = config.x.quantity or "alpha", config.y.quantity or "error"
-        for name, quantity, known in (
-            ("x", x, [*symbols.AXES, *swept]),
-            ("y", y, [*symbols.AXES][1:]),
-        ):
+        for name, quantity, known in (("x", x, [*symbols.AXES, *swept]), ("y", y, [*symbols.AXES][1:])):
             if quantity not in known:
                 raise InputError(
                     unknown("quantity", quantity, known)
@@ -105,16 +97,10 @@ class FigurePlan:
             config.y.label or "": (*path, "y", "label"),
         }
 
-        flow = x not in ("alpha", *swept) and all(
-            each.settings.show != "landscape" for each in everyone
-        )
+        flow = x not in ("alpha", *swept) and all(each.settings.show != "landscape" for each in everyone)
         wardrobe, traces = Wardrobe(config, flow), list[Trace]()
         for member in everyone:
-            if (
-                x in swept
-                and x not in member.sweeps
-                and member.settings.show not in ("limit", "best")
-            ):
+            if x in swept and x not in member.sweeps and member.settings.show not in ("limit", "best"):
                 raise InputError(f"it needs a sweep of {x}, which is on the x axis.", *member.path)
             sources = Sources(member, x, y, across.log, self.seed)
             found = dict(sources)
@@ -136,11 +122,7 @@ class Planned:
     @functools.cached_property
     def theory(self) -> Source | None:
         """The theory to hold its simulation against, whether or not the figure shows it."""
-        return (
-            self.sources.theory()
-            if "simulation" in self.traces and self.sources.has_theory()
-            else None
-        )
+        return self.sources.theory() if "simulation" in self.traces and self.sources.has_theory() else None
 
     def record(self) -> dict[str, Any]:
         """Its parameters, for the provenance and the report."""
@@ -181,7 +163,5 @@ def _in_equal_ratios(values: list[Any]) -> bool:
     except (TypeError, ValueError):
         return False
     return bool(
-        len(numbers) > 2
-        and 0 < 100 * numbers[0] <= numbers[-1]
-        and np.median(numbers) < numbers[-1] / 5
+        len(numbers) > 2 and 0 < 100 * numbers[0] <= numbers[-1] and np.median(numbers) < numbers[-1] / 5
     )

@@ -26,13 +26,7 @@ def simulation_grid(
 
 
 def binned_grid(
-    experiment: Experiment,
-    first: float,
-    last: float,
-    points: int,
-    log: bool,
-    size: float,
-    samples: int = 20,
+    experiment: Experiment, first: float, last: float, points: int, log: bool, size: float, samples: int = 20
 ) -> Floats:
     edges = _spaced(first, last, points, log)
     samples = max(1, min(samples, limits.POINTS // points))

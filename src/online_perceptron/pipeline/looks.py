@@ -32,22 +32,12 @@ class Wardrobe:
         own, tag = looks.label or member.name, ""
         if "limit" in found:
             label = _joined(own, setting) or name
-            label, tag, turn, colour = (
-                (label, "", 0, "black") if self.flow else ("", label, 0, "grey")
-            )
+            label, tag, turn, colour = (label, "", 0, "black") if self.flow else ("", label, 0, "grey")
         elif 1 < self.curves <= 3 and setting and member.chosen.keys() <= self.panel.sweep.keys():
             label, tag = own, "" if setting in self.values else setting
-            turn, colour = (
-                _turn(self.labels, label),
-                COLOURS[_turn(self.values, setting) % len(COLOURS)],
-            )
+            turn, colour = (_turn(self.labels, label), COLOURS[_turn(self.values, setting) % len(COLOURS)])
         else:
-            alone = (
-                self.curves == 1
-                and setting
-                and not looks.label
-                and "show" not in looks.model_fields_set
-            )
+            alone = self.curves == 1 and setting and not looks.label and "show" not in looks.model_fields_set
             label = setting if alone else _joined(own, setting) or name
             turn = _turn(self.labels, label)
             colour = COLOURS[turn % len(COLOURS)]
@@ -67,14 +57,13 @@ class Wardrobe:
                 label=label,
                 colour=looks.color or colour,
                 line=looks.line or LINES[turn % len(LINES)],
-                marker=str(looks.marker)
-                if looks.marker in MARKERS
-                else MARKERS[turn % len(MARKERS)],
+                marker=str(looks.marker) if looks.marker in MARKERS else MARKERS[turn % len(MARKERS)],
                 filled=looks.filled or role == "limit",
                 joined=len(found) == 1 and bool(sources.reference or sources.swept),
                 tag="" if index else tag,
                 slope=None if index or role == "limit" else member.settings.slope,
                 jumps=jumps,
+                from_start=role != "limit" and not (sources.swept or member.settings.binned),
             )
             for index, (role, source) in enumerate(found.items())
         }
@@ -84,9 +73,7 @@ def _names(sources: Sources) -> tuple[str, str]:
     """A member's name in the CSV, and its swept values as a legend shows them."""
     member, case = sources.member, sources.first_case()
     values = {key: case.values[key] for key in member.chosen}
-    name = _joined(
-        member.name, *(symbols.setting_name(key, value) for key, value in values.items())
-    )
+    name = _joined(member.name, *(symbols.setting_name(key, value) for key, value in values.items()))
     settings = [
         symbols.setting_label(key, value, symbols.digits_for(member.sweeps[key].values))
         for key, value in values.items()

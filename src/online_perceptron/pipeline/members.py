@@ -67,17 +67,13 @@ class Member:
             elif key in GENERAL or key in _rule_parameters(layers):
                 outer, *inner = _place(key)
                 layers.append(
-                    Layer(
-                        self.sweeps[key].path, {outer: {inner[0]: value} if inner else value}, True
-                    )
+                    Layer(self.sweeps[key].path, {outer: {inner[0]: value} if inner else value}, True)
                 )
         if reference:
             layers.append(Layer((*self.path, "reference"), self.settings.reference))
         experiment = _built(layers, self.path)
         keys = dict(experiment) | experiment.as_config() | {"size": size}
-        understood = {
-            key: _looked_up(keys, _place(key), as_number(value)) for key, value in values.items()
-        }
+        understood = {key: _looked_up(keys, _place(key), as_number(value)) for key, value in values.items()}
         return Case(experiment, size, understood)
 
 
@@ -105,8 +101,7 @@ def members(panel: Panel, path: KeyPath, overrides: Mapping[str, int]) -> Iterat
             if key in series.model_fields_set and key in Settings.model_fields
         }
         settings = Settings.model_construct(
-            None,
-            **{key: getattr(panel, key) for key in Settings.model_fields} | own | dict(overrides),
+            None, **{key: getattr(panel, key) for key in Settings.model_fields} | own | dict(overrides)
         )
         if settings.show in ("best", "landscape"):  # these depend on the teacher alone
             layers.append(Layer(here, {"rule": "hebb"}))
@@ -133,11 +128,7 @@ def members(panel: Panel, path: KeyPath, overrides: Mapping[str, int]) -> Iterat
                 *here,
                 *_place(str(panel.x.quantity)),
             )
-        varying = (
-            {*GENERAL, *(sweeps if "rule" in sweeps else parameters[name])}
-            - fixed
-            - {panel.x.quantity}
-        )
+        varying = {*GENERAL, *(sweeps if "rule" in sweeps else parameters[name])} - fixed - {panel.x.quantity}
         family = {
             key: sweeps[key].values
             for key in sorted(sweeps, key=lambda key: (key != "rule", key))
@@ -148,15 +139,11 @@ def members(panel: Panel, path: KeyPath, overrides: Mapping[str, int]) -> Iterat
                 f"this makes more than {limits.SERIES} series, which is the limit.", *here, "sweep"
             )
         for values in itertools.product(*family.values()):
-            yield Member(
-                name, here, series, settings, layers, sweeps, dict(zip(family, values, strict=True))
-            )
+            yield Member(name, here, series, settings, layers, sweeps, dict(zip(family, values, strict=True)))
 
 
 def _given(keys: Strict) -> dict[str, Any]:
-    return {
-        key: value for key, value in keys if key in Experiment.model_fields and value is not None
-    }
+    return {key: value for key, value in keys if key in Experiment.model_fields and value is not None}
 
 
 def _place(parameter: str) -> list[str]:

@@ -62,7 +62,5 @@ def _compact(value: Any) -> str:
     if isinstance(value, list) and value:
         return "[\n  " + ",\n  ".join(map(_compact, value)) + "\n ]"
     return json.dumps(
-        json.loads(json.dumps(value), parse_constant=lambda _: "inf"),
-        ensure_ascii=False,
-        sort_keys=True,
+        json.loads(json.dumps(value), parse_constant=lambda _: "inf"), ensure_ascii=False, sort_keys=True
     )

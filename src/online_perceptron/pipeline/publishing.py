@@ -22,10 +22,7 @@ Page = list[tuple[Panel, list[tuple[Trace, Columns]]]]
 def page_of(figure: str, panels: list[Panel], table: store.Arrays) -> Page:
     """Each trace with the rows that it plots."""
     return [
-        (
-            _marked(panel),
-            [_drawn(figure, panel, trace, table[trace.rows]) for trace in panel.traces],
-        )
+        (_marked(panel), [_drawn(figure, panel, trace, table[trace.rows]) for trace in panel.traces])
         for panel in panels
     ]
 
@@ -40,9 +37,7 @@ def _drawn(figure: str, panel: Panel, trace: Trace, rows: np.ndarray) -> tuple[T
     axes = [(1, panel.y)] if trace.shape == "guide" else [(0, panel.x), (1, panel.y)]
     for column, axis in axes:
         fits = np.isfinite(rows[:, column]) & ((rows[:, column] > 0) | (not axis.log))
-        if (
-            trace.shape != "guide" and not fits[0] and fits[1:].any()
-        ):  # a start such as l = 0 has no logarithm
+        if trace.from_start and not fits[0] and fits[1:].any():  # a start such as l = 0 has no logarithm
             rows, fits = rows[1:], fits[1:]
         if not fits.all():
             where = f"the {'logarithmic ' * axis.log}{COLUMNS[column]} axis"
@@ -94,7 +89,5 @@ def figure_files(figure: str, panels: list[Panel], table: Path) -> list[bytes]:
             if trace.shape == "guide":  # a level line, given by its two ends
                 values = np.repeat(values, 2, axis=0)
                 values[:, 0] = across.min(), across.max()
-            rows += [
-                [trace.name, trace.kind, *row, trace.shape, panel.title] for row in values.tolist()
-            ]
+            rows += [[trace.name, trace.kind, *row, trace.shape, panel.title] for row in values.tolist()]
     return [*render(page), as_csv(["series", "kind", *COLUMNS, "shape", "panel"], rows)]

@@ -44,9 +44,7 @@ class Sources:
         show, path = self.member.settings.show, self.member.path
         if {self.x, self.y} & set(EXCESSES) and self.reference is None:
             raise InputError(
-                "an excess needs one: theory, best, or changes to the experiment.",
-                *path,
-                "reference",
+                "an excess needs one: theory, best, or changes to the experiment.", *path, "reference"
             )
         if show in ("best", "landscape"):
             yield "theory" if self.swept or show == "landscape" else "limit", self._teacher()
@@ -116,31 +114,23 @@ class Sources:
                 if landscape
                 else f"a y of {', '.join(TEACHER_ONLY)}"
             )
-            raise InputError(
-                f"{self.member.settings.show!r} needs {needs}.", *self.member.path, "show"
-            )
+            raise InputError(f"{self.member.settings.show!r} needs {needs}.", *self.member.path, "show")
         values = self.member.sweeps[self.x].values if self.swept else None
         cases = self._cases(values)
         overlaps = np.sin(np.linspace(-1, 1, 201) * np.pi / 2).round(12) if landscape else None
         task = Landscape([case.experiment for case in cases], overlaps, self.x == "wedge")
-        return Source(
-            self.x, self.y, [Piece([task], [], None if task.along_wedge else self._along(cases))]
-        )
+        return Source(self.x, self.y, [Piece([task], [], None if task.along_wedge else self._along(cases))])
 
     def _values(self, values: list[object] | None) -> Source:
         cases = self._cases(values)
         experiments = self._theories(cases)
         alpha = (
-            None
-            if self.member.settings.stationary or not values
-            else self._window(experiments[0], math.inf)
+            None if self.member.settings.stationary or not values else self._window(experiments[0], math.inf)
         )
         references: list[Task] = [Landscape(experiments)] if self.reference == "best" else []
         if isinstance(self.reference, dict):
             references = [Values(self._theories(self._references(values)), alpha)]
-        return Source(
-            self.x, self.y, [Piece([Values(experiments, alpha)], references, self._along(cases))]
-        )
+        return Source(self.x, self.y, [Piece([Values(experiments, alpha)], references, self._along(cases))])
 
     def _curve(self) -> Source:
         (experiment,) = self._theories(self._cases(None))
@@ -153,9 +143,7 @@ class Sources:
     def _references(self, values: list[object] | None) -> list[Case]:
         others = self._cases(values, True)
         if others[0].experiment.first_alpha != self.first_case().experiment.first_alpha:
-            raise InputError(
-                "it must start at the same α as its series.", *self.member.path, "reference"
-            )
+            raise InputError("it must start at the same α as its series.", *self.member.path, "reference")
         return others
 
     def _ensembles(self) -> Source:
@@ -205,9 +193,7 @@ class Sources:
         window = self.member.settings.average_over or (last - first) / 2
         if window > last - first:
             raise InputError(
-                f"{window:g} is longer than the run, {last - first:g}.",
-                *self.member.path,
-                "average_over",
+                f"{window:g} is longer than the run, {last - first:g}.", *self.member.path, "average_over"
             )
         return grids.binned_grid(experiment, last - window, last, 1, False, size, 50)
 
@@ -224,7 +210,5 @@ class Sources:
         asked, last = self.member.settings.alpha
         first = max(asked or 0, experiment.first_alpha)
         if last <= first:
-            raise InputError(
-                f"{last:g} is not after the start, {first:g}.", *self.member.path, "alpha"
-            )
+            raise InputError(f"{last:g} is not after the start, {first:g}.", *self.member.path, "alpha")
         return first or (last / 1000 if self.log and self.x == "alpha" else 0), last

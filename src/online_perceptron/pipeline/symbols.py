@@ -65,11 +65,7 @@ def parameters(keys: Mapping[str, Any], digits: int = 5) -> list[str]:
     rule = keys.pop("rule", {})
     rule = {"name": rule} if isinstance(rule, str) else dict(rule)
     name = rule.pop("name", "")
-    usual = (
-        {key: default for key, (_, default) in RULES[name].parameters.items()}
-        if name in RULES
-        else {}
-    )
+    usual = {key: default for key, (_, default) in RULES[name].parameters.items()} if name in RULES else {}
     keys = {key: value for key, value in rule.items() if value != usual.get(key)} | keys
     return [name] * bool(name) + [
         key if value is True else f"{key} {plain(value, digits)}" for key, value in keys.items()
@@ -78,9 +74,7 @@ def parameters(keys: Mapping[str, Any], digits: int = 5) -> list[str]:
 
 def setting_name(name: str, value: Any) -> str:
     """For instance drift = 0.2, for a CSV."""
-    return (
-        ", ".join(parameters({name: value}, 12)) if name == "rule" else f"{name} = {plain(value)}"
-    )
+    return ", ".join(parameters({name: value}, 12)) if name == "rule" else f"{name} = {plain(value)}"
 
 
 def digits_for(values: list[Any]) -> int:

@@ -89,9 +89,7 @@ class Values(Task):
     @cached_property
     def points(self) -> list[str]:
         shared = code_digest(self.stage), fingerprint(self.alpha)
-        return [
-            f"points/{digest(shared, identity(each, 'inputs'))}.npz" for each in self.experiments
-        ]
+        return [f"points/{digest(shared, identity(each, 'inputs'))}.npz" for each in self.experiments]
 
     def parameters(self) -> list[object]:
         return [self.points]
@@ -172,14 +170,7 @@ class Batch(Task):
     def parameters(self) -> list[object]:
         theory = code_digest("theory") if self.experiment.rule.rate == "optimal" else None
         runs = self.runs.start, self.runs.stop
-        return [
-            identity(self.experiment),
-            fingerprint(self.alpha),
-            self.size,
-            self.seed,
-            runs,
-            theory,
-        ]
+        return [identity(self.experiment), fingerprint(self.alpha), self.size, self.seed, runs, theory]
 
     def seconds(self) -> float:
         examples = (self.alpha.max() - self.experiment.first_alpha) * self.size * len(self.runs)
@@ -195,12 +186,8 @@ class Batch(Task):
 
         ensemble = ensemble_of(self.experiment, self.alpha.ravel(), self.size)
         values = ensemble.run(self.seed, self.runs, threads, lambda _: None)
-        each = {
-            name: values.pop(name).reshape(*self.alpha.shape, -1).mean(1) for name in QUANTITIES
-        }
-        return {name: Tally.summary(runs) for name, runs in each.items()} | {
-            "errors": each["error"]
-        }
+        each = {name: values.pop(name).reshape(*self.alpha.shape, -1).mean(1) for name in QUANTITIES}
+        return {name: Tally.summary(runs) for name, runs in each.items()} | {"errors": each["error"]}
 
     def __str__(self) -> str:
         runs = f"runs {self.runs.start}-{self.runs.stop - 1}"

@@ -46,9 +46,7 @@ def prepare(kind: str, function: Callable[[], None]) -> None:
 def _new_worker() -> Any:
     from loky import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(
-        1, initializer=_follow_parent, initargs=(os.getpid(),), env=SINGLE_THREADED
-    )
+    return ProcessPoolExecutor(1, initializer=_follow_parent, initargs=(os.getpid(),), env=SINGLE_THREADED)
 
 
 def _follow_parent(parent: int) -> None:

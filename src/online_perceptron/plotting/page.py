@@ -14,14 +14,7 @@ from matplotlib.legend import Legend
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from online_perceptron.plotting.picture import Axis, Panel, Trace
-from online_perceptron.plotting.style import (
-    AXES_HEIGHT,
-    COLOURS,
-    COLUMN_WIDTH,
-    DOTS_PER_INCH,
-    PAD,
-    SETTINGS,
-)
+from online_perceptron.plotting.style import AXES_HEIGHT, COLOURS, COLUMN_WIDTH, DOTS_PER_INCH, PAD, SETTINGS
 from online_perceptron.plotting.traces import Columns, draw_trace, legend_handle, mark_flow
 
 Drawn = Sequence[tuple[Trace, Columns]]
@@ -48,9 +41,7 @@ def draw(figure: Figure, page: Page) -> None:
     """Panels stand two abreast, each under its own title and legend. Lengths are in inches."""
     panels, legends, margins = [], [], []
     for index, (panel, drawn) in enumerate(page):
-        axes = figure.add_axes(
-            (0.3, 0.3, 2.8 / figure.get_figwidth(), AXES_HEIGHT / figure.get_figheight())
-        )
+        axes = figure.add_axes((0.3, 0.3, 2.8 / figure.get_figwidth(), AXES_HEIGHT / figure.get_figheight()))
         _draw_panel(axes, panel, drawn)
         title = f"({chr(ord('a') + index)}) {panel.title}" if panel.title else ""
         outer = axes.get_tightbbox(bbox_extra_artists=axes.texts, for_layout_only=True) or axes.bbox
@@ -67,17 +58,11 @@ def draw(figure: Figure, page: Page) -> None:
     figure.set_size_inches(whole := (columns * width, rows * height))
     for index, (axes, legend, (panel, drawn)) in enumerate(zip(panels, legends, page, strict=True)):
         x, y = index % columns * width, (rows - 1 - index // columns) * height + bottom
-        axes.set_position(
-            tuple(np.divide((x + left, y, width - left - right, AXES_HEIGHT), whole * 2))
-        )
-        centre = np.clip(
-            (width + left - right) / 2, sizes[index, 0] / 2, width - sizes[index, 0] / 2
-        )
+        axes.set_position(tuple(np.divide((x + left, y, width - left - right, AXES_HEIGHT), whole * 2)))
+        centre = np.clip((width + left - right) / 2, sizes[index, 0] / 2, width - sizes[index, 0] / 2)
         legend.set_bbox_to_anchor(tuple(np.divide((x + centre, y + AXES_HEIGHT + top), whole)))
         markers = [
-            np.column_stack([values["x"], values["y"]])
-            for trace, values in drawn
-            if trace.shape == "markers"
+            np.column_stack([values["x"], values["y"]]) for trace, values in drawn if trace.shape == "markers"
         ]
         for trace, values in drawn:
             if panel.flow and trace.shape == "line":
@@ -90,24 +75,16 @@ def _draw_panel(axes: Axes, panel: Panel, drawn: Drawn) -> None:
         if axis.log:
             axes.set(**{f"{name}scale": "log"})
         spans = [
-            values[name] + side * np.nan_to_num(values[sem])
-            for _, values in drawn
-            for side in (-1, 0, 1)
+            values[name] + side * np.nan_to_num(values[sem]) for _, values in drawn for side in (-1, 0, 1)
         ]
         axes.set(
-            **{
-                f"{name}lim": _extent(
-                    axis, np.concatenate(spans), [values[name] for _, values in drawn]
-                )
-            }
+            **{f"{name}lim": _extent(axis, np.concatenate(spans), [values[name] for _, values in drawn])}
         )
         scale = getattr(axes, f"{name}axis")
         low, high = scale.get_view_interval()
         if axis.log and 2 < high / low < 100:  # too few powers of ten to read the axis by
             scale.set(
-                major_locator=LogLocator(
-                    subs=(1, 2, 5) if high > 10 * low else (1, 1.5, 2, 3, 4, 5, 7)
-                ),
+                major_locator=LogLocator(subs=(1, 2, 5) if high > 10 * low else (1, 1.5, 2, 3, 4, 5, 7)),
                 major_formatter="{x:g}",
                 minor_formatter=NullFormatter(),
             )
@@ -163,14 +140,11 @@ def _add_tags(axes: Axes, tags: list[tuple[float, Trace]]) -> None:
 def _add_legend(figure: Figure, traces: list[Trace], title: str) -> Legend:
     """A legend in as many columns as fit."""
     labels = list(dict.fromkeys(trace.label for trace in traces if trace.label))
-    handles = [
-        legend_handle([trace for trace in traces if trace.label == label]) for label in labels
-    ]
+    handles = [legend_handle([trace for trace in traces if trace.label == label]) for label in labels]
     notes = {trace.label: f" ({trace.note})" for trace in traces if trace.note}
     labels = [label + notes.get(label, "") for label in labels]
     for columns in sorted(
-        {math.ceil(len(labels) / math.ceil(len(labels) / most)) for most in range(1, 6) if labels}
-        | {1},
+        {math.ceil(len(labels) / math.ceil(len(labels) / most)) for most in range(1, 6) if labels} | {1},
         reverse=True,
     ):
         legend = figure.legend(handles, labels, loc="lower center", ncols=columns, title=title)

@@ -21,7 +21,7 @@ class Trace:
     `name` is for the CSV and `label` for the legend, where traces with one label share an entry.
     `tag` is written in the margin, beside the trace's end. `slope` is the range of x in which to
     fit the power law that `note` then reports. A line that `jumps` is broken where it
-    is vertical.
+    is vertical. `from_start` says that the first row is the student before it has learnt.
     """
 
     rows: str
@@ -38,6 +38,7 @@ class Trace:
     slope: tuple[float, float] | None = None
     note: str = ""
     jumps: bool = False
+    from_start: bool = False
 
 
 @dataclass(frozen=True)

@@ -42,11 +42,6 @@ SETTINGS: dict[Any, Any] = {
     **{
         f"{axis}tick.{key}": value
         for axis in "xy"
-        for key, value in {
-            "direction": "in",
-            "labelsize": 8,
-            "major.width": 0.6,
-            "minor.width": 0.4,
-        }.items()
+        for key, value in {"direction": "in", "labelsize": 8, "major.width": 0.6, "minor.width": 0.4}.items()
     },
 }

@@ -22,12 +22,7 @@ def marker_style(trace: Trace) -> dict[str, Any]:
     symbol, size = ("*", 14) if trace.shape == "point" else MARKERS[trace.marker]
     face = COLOURS[trace.colour] if trace.filled else "white"
     size *= 0.62 if trace.filled else 1  # so that it leaves an open marker beneath it visible
-    return {
-        "color": COLOURS[trace.colour],
-        "marker": symbol,
-        "markersize": size,
-        "markerfacecolor": face,
-    }
+    return {"color": COLOURS[trace.colour], "marker": symbol, "markersize": size, "markerfacecolor": face}
 
 
 def legend_handle(traces: list[Trace]) -> Line2D:

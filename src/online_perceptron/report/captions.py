@@ -18,9 +18,7 @@ class Captions:
     def figure(self, name: str) -> str:
         plan, product = self.build.figures[name], self._fresh(name)
         facts = [
-            [key, value]
-            for group in ("code", "versions")
-            for key, value in product.provenance[group].items()
+            [key, value] for group in ("code", "versions") for key, value in product.provenance[group].items()
         ]
         facts = [["seed", str(plan.seed)]] * plan.simulated + facts
         shared, rows = figures.series_rows(plan)

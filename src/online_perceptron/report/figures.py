@@ -17,8 +17,7 @@ HEADER = ("Series", "Parameters", "N", "Runs", "Simulation − theory")
 def _notes(record: Mapping[str, Any]) -> list[str]:
     notes = parameters(record["experiment"])
     notes += [
-        f"{key} from {values[0]:g} to {values[-1]:g}"
-        for key, values in record.get("sweep", {}).items()
+        f"{key} from {values[0]:g} to {values[-1]:g}" for key, values in record.get("sweep", {}).items()
     ]
     notes += [f"to α = {record['alpha']:g}"] if "alpha" in record else []
     notes += [SHOWN[record["show"]]] if record["show"] in SHOWN else []
@@ -29,15 +28,11 @@ def _notes(record: Mapping[str, Any]) -> list[str]:
     return notes
 
 
-def series_rows(
-    plan: FigurePlan, tables: store.Arrays | None = None
-) -> tuple[str, list[list[str]]]:
+def series_rows(plan: FigurePlan, tables: store.Arrays | None = None) -> tuple[str, list[list[str]]]:
     """What all series share, and a row for each. With `tables`, it ends with the distance from theory."""
     records = plan.provenance["series"]
     notes = [*map(_notes, records)]
-    shared = [
-        note for note in notes[0] if len(notes) > 1 and all(note in others for others in notes)
-    ]
+    shared = [note for note in notes[0] if len(notes) > 1 and all(note in others for others in notes)]
     rows = [
         [
             ": ".join(filter(None, [record["panel"], record["series"]])),

@@ -10,9 +10,7 @@ def markdown(text: str) -> str:
     escaped = re.sub(r"([\\`*_\[\]|$~#])", r"\\\1", " ".join(text.split()))
     escaped = escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(
-        r"^([-+=])|^(\d+)([.)] )",
-        lambda found: f"{found[2] or ''}\\{found[1] or found[3]}",
-        escaped,
+        r"^([-+=])|^(\d+)([.)] )", lambda found: f"{found[2] or ''}\\{found[1] or found[3]}", escaped
     )
 
 
@@ -22,11 +20,7 @@ def markdown_table(header: Sequence[str], rows: Rows) -> str:
 
 
 def rst(text: str) -> str:
-    return (
-        "\\ " + re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
-        if text.strip()
-        else ""
-    )
+    return "\\ " + re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split())) if text.strip() else ""
 
 
 def rst_table(header: Sequence[str], rows: Rows) -> str:

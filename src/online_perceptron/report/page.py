@@ -21,10 +21,7 @@ A start is given as (overlap, length). For the second paper D is its
 
 
 def page(
-    plans: Mapping[str, FigurePlan],
-    titles: Mapping[str, str],
-    tables: store.Arrays,
-    claims: Checked,
+    plans: Mapping[str, FigurePlan], titles: Mapping[str, str], tables: store.Arrays, claims: Checked
 ) -> bytes:
     parts = [*_summary(claims), *_gallery(plans, titles, tables), *_claims(claims)]
     return ("\n\n".join(parts) + "\n").encode()

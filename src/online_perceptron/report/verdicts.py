@@ -56,8 +56,7 @@ def measured(outcome: Outcome) -> str:
 def setting(check: Check) -> str:
     keys = check.claim.built().as_config()
     return (
-        ", ".join(parameters({key: keys[key] for key in keys if key in check.claim.experiment}))
-        or "any rule"
+        ", ".join(parameters({key: keys[key] for key in keys if key in check.claim.experiment})) or "any rule"
     )
 
 

@@ -110,10 +110,7 @@ class Vectors:
         teachers, others = _unit(draws[:, 0]), draws[:, 1]
         others = _unit(others - _dot(others, teachers) * teachers)
         self.arrays["students"][:] = lanes["overlap"][0] * teachers + lanes["spread"][0] * others
-        self.arrays["vectors"][:, 0], self.arrays["vectors"][:, 1] = (
-            teachers,
-            self.arrays["students"],
-        )
+        self.arrays["vectors"][:, 0], self.arrays["vectors"][:, 1] = (teachers, self.arrays["students"])
 
     @staticmethod
     def width(size: int) -> int:
@@ -125,12 +122,7 @@ class Vectors:
         tracking = step.drifting and (step.queries or step.reads_overlap)
         untracked = step.drifting and not tracking
         sweep = make_sweep(step.drifting, tracking)
-        plans = (
-            plan_learning,
-            *[plan_drift] * step.drifting,
-            *[turn_teacher] * tracking,
-            check_scales,
-        )
+        plans = (plan_learning, *[plan_drift] * step.drifting, *[turn_teacher] * tracking, check_scales)
         return Recipes(
             before=[sweep, (read_fields, give_label), *[(forget_overlap,)] * untracked],
             after=[plans, make_fold(step.shaken)],
@@ -146,9 +138,7 @@ class Vectors:
     def switch(self, generators: Iterator[np.random.Generator]) -> None:
         """Draw an independent teacher."""
         teachers = self.arrays["vectors"][:, 0]
-        teachers[:] = _unit(
-            np.array([each.standard_normal(teachers.shape[1:]) for each in generators])
-        )
+        teachers[:] = _unit(np.array([each.standard_normal(teachers.shape[1:]) for each in generators]))
         self.lanes["teacher_scale"] = 1
         self.settle()
 

@@ -75,9 +75,7 @@ class Stretch:
 class Engine:
     """An experiment compiled for one size, to be measured after each of `stops` examples."""
 
-    def __init__(
-        self, experiment: Experiment, size: int, stops: Counts, optimal: RateCurve | None
-    ) -> None:
+    def __init__(self, experiment: Experiment, size: int, stops: Counts, optimal: RateCurve | None) -> None:
         self.experiment, self.size, self.stops, self.optimal = experiment, size, stops, optimal
         self.block = BLOCKS[experiment.inputs]
         self.inputs = rule_inputs(experiment, size)
@@ -120,13 +118,7 @@ class Engine:
                 due = slice(*self.stops.searchsorted([first, last], side="right"))
                 alpha, rates = self.alpha(examples), self.rates(examples)
                 if not self.advance(
-                    lanes["address"],
-                    *stretch.kernels,
-                    first,
-                    alpha,
-                    rates,
-                    self.stops[due],
-                    record[due],
+                    lanes["address"], *stretch.kernels, first, alpha, rates, self.stops[due], record[due]
                 ):
                     raise RuleError(f"The rule raised an exception in {self.experiment}.")
                 progress((last - first) * len(runs))
@@ -151,9 +143,7 @@ class Engine:
         """The rate for each of these examples, which lie in one stretch."""
         rule = self.experiment.rule
         if self.optimal:
-            return self.optimal(
-                self.alpha(examples) + 0.5 / self.size, self.is_relative(examples[0])
-            )
+            return self.optimal(self.alpha(examples) + 0.5 / self.size, self.is_relative(examples[0]))
         if rule.rate == "annealed":
             return float(rule.parameters["k"]) / self.alpha(examples)
         return np.full(len(examples), 1.0 if self._is_first_lesson(examples[0]) else rule.rate)
@@ -183,14 +173,10 @@ class Engine:
         breaks = {1} if experiment.start == "tabula_rasa" else {size} if self.optimal else set()
         switch = False
         for phase in experiment.phases():
-            begin, end = (
-                round(min((edge - experiment.first_alpha) * size, total)) for edge in phase[:2]
-            )
+            begin, end = (round(min((edge - experiment.first_alpha) * size, total)) for edge in phase[:2])
             switch |= phase.switch
             turn = phase.drift / size
-            for first, last in pairwise(
-                sorted({begin, end} | {at for at in breaks if begin < at < end})
-            ):
+            for first, last in pairwise(sorted({begin, end} | {at for at in breaks if begin < at < end})):
                 queries = experiment.queries and not self._is_first_lesson(first)
                 shared = {
                     "drift": phase.drift,

@@ -18,9 +18,7 @@ from online_perceptron.simulation.engine import Engine, RateCurve
 class Ensemble:
     """The runs of one experiment at one size, measured at each α."""
 
-    def __init__(
-        self, experiment: Experiment, alpha: Floats, size: int, optimal: RateCurve | None
-    ) -> None:
+    def __init__(self, experiment: Experiment, alpha: Floats, size: int, optimal: RateCurve | None) -> None:
         examples = np.rint((alpha - experiment.first_alpha) * size).astype(np.int64)
         stops, self.order = np.unique(examples, return_inverse=True)
         self.experiment, self.engine = experiment, Engine(experiment, size, stops, optimal)

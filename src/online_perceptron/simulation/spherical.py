@@ -34,9 +34,7 @@ def place_input(
 
 
 @writes("teacher_field", "student_field", "square")
-def place_query(
-    depth: float, east: float, spread: float, size: float
-) -> tuple[float, float, float]:
+def place_query(depth: float, east: float, spread: float, size: float) -> tuple[float, float, float]:
     return spread * east * shadow(depth, size - 1, size), 0.0, size
 
 
@@ -64,9 +62,7 @@ def retry_chi_square(lanes: Lanes) -> int:
         index = lanes.example * WORDS_PER_EXAMPLE + uint64(1)
         while lanes.chi_square[lane] < 0:
             index += uint64(2)
-            lanes.chi_square[lane] = chi_square_trial(
-                lanes.size - 2, lanes.synapse_key[lane], index
-            )
+            lanes.chi_square[lane] = chi_square_trial(lanes.size - 2, lanes.synapse_key[lane], index)
     return 1
 
 
@@ -106,8 +102,7 @@ class Chain:
         noise: list[Recipe] = [(try_chi_square,), retry_chi_square, (shake,)]
         return Recipes(
             before=[(draw_for_input, place_query if step.queries else place_input, give_label)],
-            after=noise * step.shaken
-            + [(draw_for_drift, place_turn, turn_teacher)] * step.drifting,
+            after=noise * step.shaken + [(draw_for_drift, place_turn, turn_teacher)] * step.drifting,
             measure=[],
         )
 

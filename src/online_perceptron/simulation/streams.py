@@ -72,11 +72,7 @@ def polar(word: int) -> tuple[Any, Any, Any]:
     angle = float32(int32(high | 1)) * float32(math.pi / 2**32)
     complement = float32(math.pi / 2) - abs(angle)
     cosine = complement * polynomial(complement * complement, SINE)
-    return (
-        exponential(word),
-        angle * polynomial(angle * angle, SINE),
-        cosine if high & 1 else -cosine,
-    )
+    return (exponential(word), angle * polynomial(angle * angle, SINE), cosine if high & 1 else -cosine)
 
 
 def normal_pair(word: int) -> tuple[Any, Any]:
@@ -90,6 +86,4 @@ def shadow(depth: float, dimensions: float, square: float) -> Any:
 
     On the unit sphere in n dimensions its square is 1 - U^(2/(n - 2)); `depth` is -log U.
     """
-    return math.sqrt(
-        float32(square) * one_minus_decay(float32(depth) * float32(2 / (dimensions - 2)))
-    )
+    return math.sqrt(float32(square) * one_minus_decay(float32(depth) * float32(2 / (dimensions - 2))))

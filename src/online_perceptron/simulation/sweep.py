@@ -145,30 +145,18 @@ def make_fold(shaken: bool) -> Function:
                 doubles_at(lanes.students + 64 * size * group),
                 signs_of(lanes, group, example),
             )
-            student_scale, step = (
-                doubles_at(lanes.student_scale)[group],
-                doubles_at(lanes.step)[group],
-            )
-            teacher_scale, turn = (
-                doubles_at(lanes.teacher_scale)[group],
-                doubles_at(lanes.turn)[group],
-            )
+            student_scale, step = (doubles_at(lanes.student_scale)[group], doubles_at(lanes.step)[group])
+            teacher_scale, turn = (doubles_at(lanes.teacher_scale)[group], doubles_at(lanes.turn)[group])
             deviation = repeat(lanes.jitter) * doubles_at(lanes.ratio)[group]
             s = k = bits_at(inputs)[0]
             jj = bb = bj = zero
             for at in range(size):
                 s = next_bits(s) if at & 31 else bits_at(inputs)[at >> 5]
                 k = next_bits(k) if at & 31 else bits_at(kicks)[at >> 5]
-                j = student_scale * (students[at] + widen(changes[at])) + step * widen(
-                    choose(s, plus, minus)
-                )
+                j = student_scale * (students[at] + widen(changes[at])) + step * widen(choose(s, plus, minus))
                 if shaken:
                     j = j + deviation * widen(singles_at(lanes.scratch)[at])
-                b = widen(
-                    narrow(
-                        teacher_scale * widen(teachers[at]) + turn * widen(choose(k, plus, minus))
-                    )
-                )
+                b = widen(narrow(teacher_scale * widen(teachers[at]) + turn * widen(choose(k, plus, minus))))
                 jj, bb, bj = jj + j * j, bb + b * b, bj + b * j
                 if not lanes.measuring:
                     teachers[at], students[at], bases[at], changes[at] = (

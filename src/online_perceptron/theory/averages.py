@@ -30,9 +30,7 @@ NO_EDGES = np.empty(0)
 
 
 @writes("chance", "pull")
-def weigh(
-    stability: float, overlap: float, spread: float, wedge: float, noise: float
-) -> tuple[float, float]:
+def weigh(stability: float, overlap: float, spread: float, wedge: float, noise: float) -> tuple[float, float]:
     """The density of Δ, and that density times the mean of σz."""
     chance, pull, common = label_evidence(stability, overlap, spread, wedge, noise)
     density = common * math.sqrt(2 / math.pi) * exp(-stability * stability / 2)
@@ -100,9 +98,7 @@ class Averages:
         edges = edges[abs(edges) <= REACH]
         edges.sort()
         if splits > 1:
-            cuts = (
-                np.arange(splits) / splits
-            ) ** 1.1  # uneven, so that no two grids share a blind spot
+            cuts = (np.arange(splits) / splits) ** 1.1  # uneven, so that no two grids share a blind spot
             return np.append(edges[:-1, None] + np.outer(np.diff(edges), cuts), REACH)
         return edges
 
@@ -113,11 +109,7 @@ class Averages:
                 known = self.constants | dict(
                     zip(("overlap", "spread", "length", "memory", "alpha"), state, strict=True)
                 )
-                return np.array(
-                    kinks(*(known[name] for name in argument_names(kinks))), float
-                ).ravel()
+                return np.array(kinks(*(known[name] for name in argument_names(kinks))), float).ravel()
             return np.array(kinks, float).ravel()
         except (ArithmeticError, KeyError, TypeError, ValueError) as error:
-            raise RuleError(
-                f"The kinks of {self.definition.name} must be numbers: {error!r}"
-            ) from error
+            raise RuleError(f"The kinks of {self.definition.name} must be numbers: {error!r}") from error

@@ -27,17 +27,11 @@ MOST_STEPS = 20_000
 def first_state(experiment: Experiment) -> Floats:
     start, rule = experiment.start, experiment.rule
     overlap, length = (
-        (start.overlap, start.length)
-        if isinstance(start, Start)
-        else (0.0, SHORTEST_START * rule.rate)
+        (start.overlap, start.length) if isinstance(start, Start) else (0.0, SHORTEST_START * rule.rate)
     )
     angle = math.atanh(overlap) if abs(overlap) < 1 else overlap * STEEPEST_START
     return np.array(
-        [
-            angle,
-            0.0 if rule.definition.scale_free else math.log(length),
-            rule.definition.memory_start,
-        ]
+        [angle, 0.0 if rule.definition.scale_free else math.log(length), rule.definition.memory_start]
     )
 
 
@@ -59,9 +53,7 @@ class Flow:
     def unpack(self, time: float, state: Floats) -> tuple[float, float, float, float, float]:
         angle, log_length, memory = state.tolist()
         spread = 1 / math.cosh(min(abs(angle), 100))
-        length = (
-            1.0 if self.rule.definition.scale_free else math.exp(min(max(log_length, -300), 300))
-        )
+        length = 1.0 if self.rule.definition.scale_free else math.exp(min(max(log_length, -300), 300))
         return math.tanh(angle), spread, length, memory, self.phase.begin + time
 
     def gain(self, point: tuple[float, ...], pull: float, square: float) -> float:
@@ -75,9 +67,7 @@ class Flow:
 
     def gain_at(self, time: float, state: Floats) -> float:
         point = self.unpack(time, state)
-        pull, _, square, _ = (
-            self.averages(point, self.splits) if self.rule.rate == "optimal" else [0.0] * 4
-        )
+        pull, _, square, _ = self.averages(point, self.splits) if self.rule.rate == "optimal" else [0.0] * 4
         return self.gain(point, pull, square)
 
     def __call__(self, time: float, state: Floats) -> tuple[float, float, float]:
@@ -89,9 +79,7 @@ class Flow:
         overlap_change = spread * gain * pull - overlap * (heating + self.phase.drift)
         growth = gain * along + heating - self.decay
         if self.rule.definition.scale_free and abs(growth) < 1e-11 * heating:
-            growth = (
-                0.0  # as for Adaline. Nothing would damp the rounding, and it stalls a long run
-            )
+            growth = 0.0  # as for Adaline. Nothing would damp the rounding, and it stalls a long run
         return overlap_change / (spread * spread), growth, memory_change
 
     def overlap_scale(self, state: Floats) -> float:
@@ -102,18 +90,14 @@ class Flow:
     def jacobian(self, time: float, state: Floats, step: float) -> Floats:
         """By central differences. The solvers' own steps drown in rounding where ln l is near 0."""
         shifts = step * np.diag([self.overlap_scale(state), 1, abs(state[2]) or 1])
-        changes = [
-            np.subtract(self(time, state + shift), self(time, state - shift)) for shift in shifts
-        ]
+        changes = [np.subtract(self(time, state + shift), self(time, state - shift)) for shift in shifts]
         return np.transpose(changes) / (2 * shifts.sum(0))
 
     def solve(self, state: Floats, times: Floats, tolerance: float) -> Floats:
         """The state at each of the rising `times`, from `state` at time 0."""
         change = np.abs(self(0.0, state))
         if not np.isfinite(change).all():
-            raise ComputationError(
-                f"The rule gives no finite number at the start of {self.experiment}."
-            )
+            raise ComputationError(f"The rule gives no finite number at the start of {self.experiment}.")
         # Singular starts and slow tails are both power laws, which a logarithmic clock straightens.
         unit = 1 / (1 + change.max() + change[0] / max(abs(state[0]), 1e-6))
 
@@ -137,13 +121,9 @@ class Flow:
                 return np.asarray(states[1:])
             # LSODA can fail to notice stiffness once the state is at rest, and rounding in the
             # rule can exceed its tolerance. BDF is slower but surer, and still well within 1e-8.
-            solver = BDF(
-                clocked, 0, state, clocks[-1], rtol=20 * tolerance, atol=20 * floors, jac=slopes
-            )
+            solver = BDF(clocked, 0, state, clocks[-1], rtol=20 * tolerance, atol=20 * floors, jac=slopes)
             found: list[Floats] = []
-            with contextlib.suppress(
-                ValueError, RuntimeError
-            ):  # its answers to NaN, and to failure
+            with contextlib.suppress(ValueError, RuntimeError):  # its answers to NaN, and to failure
                 for _ in range(MOST_STEPS):
                     solver.step()
                     passed = clocks[len(found) : clocks.searchsorted(solver.t, "right")]
@@ -151,9 +131,7 @@ class Flow:
                     if len(found) == len(clocks):
                         return np.array(found)
         alpha = self.phase.begin + unit * math.expm1(solver.t)
-        raise ComputationError(
-            f"The integration failed near α = {alpha:.3g} for {self.experiment}."
-        )
+        raise ComputationError(f"The integration failed near α = {alpha:.3g} for {self.experiment}.")
 
     def disagreement(self, times: Floats, states: Floats) -> float:
         """How far a second grid moves the averages, at up to twelve of these states."""

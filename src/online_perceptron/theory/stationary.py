@@ -27,9 +27,7 @@ def relaxation_rates(experiment: Experiment) -> Floats:
     flow, state, time = _limit(experiment)
     free = _free(flow)
     if not np.isfinite(state[free]).all():
-        raise ComputationError(
-            f"There is no fixed point at finite length and |R| < 1 for {experiment}."
-        )
+        raise ComputationError(f"There is no fixed point at finite length and |R| < 1 for {experiment}.")
     state = np.nan_to_num(state, posinf=0, neginf=0)
     near, far = (_jacobian(flow, time, state, step) for step in (1e-3, 2e-3))
     return np.sort(-np.linalg.eigvals((4 * near - far) / 3).real)
@@ -94,7 +92,5 @@ def _extrapolated(states: Floats) -> Floats:
     """Aitken's limit of three states at α in equal ratios; ±inf where the steps do not shrink."""
     first, second = np.diff(states, axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        rest = np.where(
-            abs(second) < 0.9 * abs(first), second * second / (first - second), second * np.inf
-        )
+        rest = np.where(abs(second) < 0.9 * abs(first), second * second / (first - second), second * np.inf)
     return np.asarray(states[2] + np.where(abs(second) < 100 * SETTLED, 0, rest))
