@@ -1,5 +1,6 @@
 import math
 import re
+from typing import Annotated
 
 import numpy as np
 import pytest
@@ -129,3 +130,15 @@ def test_nan_is_an_error_that_names_the_experiment(engine, inputs):
 
     with pytest.raises(op.ComputationError, match=r"doomed.*drift: 0\.1"):
         engine(op.Experiment(rule=doomed, drift=0.1, inputs=inputs), ALPHA)
+
+
+def test_a_parameter_s_words_stand_for_numbers_and_count_in_the_digest():
+    def declared(wide):
+        @op.rule(scale_free=True)
+        def worded(stability, kappa: Annotated[float, op.Allowed(above=0, words={"wide": wide})] = "wide"):
+            return kappa - stability
+
+        return worded
+
+    np.testing.assert_allclose(theory(declared(2)), theory({"name": "adaline", "kappa": 2}), atol=1e-10)
+    assert declared(2).digest() == declared(2).digest() != declared(3).digest()

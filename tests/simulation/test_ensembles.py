@@ -79,3 +79,12 @@ def test_the_optimal_rate_holds_its_course_in_a_long_run():
     runs = op.simulate_runs(experiment, 1000, 149, 200)
     assert (runs.overlap > 0.99).all()
     assert runs.error.mean() == pytest.approx(op.integrate(experiment, 1000).error[0], abs=1 / 149 / 4)
+
+
+@pytest.mark.parametrize("inputs", ["spherical", "binary"])
+def test_a_decay_as_large_as_the_size_leaves_the_last_example_alone(inputs):
+    experiment = op.Experiment(rule={"name": "perceptron", "decay": 16}, inputs=inputs)
+    assert set(op.simulate_runs(experiment, [3, 9], 16).length.round(6)) == {0, 0.25}
+    noisy = op.simulate(experiment.replace(synaptic_noise=8), 3, 16, 4000, extra="log_length")
+    expected = plain.simulate(experiment.replace(synaptic_noise=8), 3, 16, 4000)["log_length"]
+    assert_within_errors(noisy.log_length, noisy.log_length_sem, expected.mean(), expected.std() / 4000**0.5)

@@ -15,44 +15,36 @@ LANES = 56
 # Kernels work on whole groups, so that no lane falls to scalar code.
 GROUP = 8
 
-# The student, and then what one example leaves behind on its way through a step.
+# One number for each lane. The student first: `doublings` is the growth taken out of its length.
 STATE = ("overlap", "spread", "length", "doublings", "memory")
-EXAMPLE = (
-    *("teacher_field", "student_field", "square", "sideways", "label", "stability"),
-    *(
-        "modulation",
-        "memory_change",
-        "step",
-        "ratio",
-        "chi_square",
-        "depth",
-        "east",
-        "north",
-        "weight",
-        "chance",
-        "pull",
-    ),
+PER_LANE = (
+    *STATE,
+    *("teacher_field", "student_field", "square", "label", "stability"),  # the example
+    *("modulation", "memory_change"),  # the rule's answer
+    *("step", "ratio", "sideways"),  # what learning and drift hand on
+    *("depth", "east", "north", "chi_square"),  # draws for spherical inputs
+    *("teacher_input", "student_input", "teacher_kick", "student_kick", "input_kick"),  # dot products
+    *("teacher_scale", "student_scale", "strain"),  # the factors outside explicit vectors
+    *("student_step", "teacher_step", "turn", "removed"),  # the update that those vectors await
+    *("weight", "chance", "pull"),  # a quadrature node
 )
-# With ±1 inputs: the sweep's dot products, and the update that it has yet to apply.
-VECTORS = (
-    *("teacher_input", "student_input", "teacher_kick", "student_kick", "input_kick"),
-    *("teacher_scale", "student_scale", "student_step", "teacher_step", "turn", "removed", "strain"),
-)
-ADDRESSES = ("vectors", "students", "signs", "keys", "scratch")
 KEYS = ("input_key", "drift_key", "label_key", "synapse_key")
+# One number for all lanes.
 SHARED = (
-    *("size", "alpha", "wedge", "noise", "drift", "rate", "shrink", "relative"),
-    *("cosine", "sine", "jitter", "queries", "one"),
+    *("size", "alpha", "wedge", "noise", "drift", "queries"),
+    *("rate", "relative", "shrink", "cosine", "sine", "jitter", "one"),
     *(f"parameter_{index}" for index in range(MOST_PARAMETERS)),
 )
+COUNTS = ("count", "chunks", "settling", "measuring")
+ADDRESSES = ("address", "vectors", "students", "signs", "keys", "scratch")
 
 LAYOUT: Any = np.dtype(
     [
-        *((name, np.float64, LANES) for name in (*STATE, *EXAMPLE, *VECTORS)),
+        *((name, np.float64, LANES) for name in PER_LANE),
         *((name, np.uint64, LANES) for name in KEYS),
         *((name, np.float64) for name in SHARED),
+        *((name, np.int64) for name in (*COUNTS, *ADDRESSES)),
         ("example", np.uint64),
-        *((name, np.int64) for name in ("count", "address", "chunks", "settling", "measuring", *ADDRESSES)),
     ],
     align=True,
 )

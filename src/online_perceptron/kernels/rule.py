@@ -2,6 +2,7 @@
 
 import linecache
 import re
+from pathlib import Path
 
 from numba import float64
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
@@ -51,6 +52,7 @@ def _explain(definition: Definition, formula: Formula) -> None:
         text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
         file, line = next(iter(re.findall(r'File "(.+?)", line (\d+)', text)), (file, line))
         cause = next(row for row in text.splitlines() if row.strip() and "Failed in" not in row)
+    file = str(Path(file).resolve()) if file.startswith("..") else file  # numba shortens paths
     raise RuleError(
         f"numba cannot compile the rule {definition.name}: {cause}\n"
         f"{file}, line {line}:\n    {linecache.getline(file, int(line)).strip()}\n"

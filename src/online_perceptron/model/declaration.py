@@ -73,7 +73,11 @@ class Definition:
 
     def digest(self) -> str:
         """Changes when the rule, or anything that its code reads, is edited."""
-        return digest(fingerprint([getattr(self, name) for name in self.__dataclass_fields__]))
+        words = [dict(allowed.words) for allowed, _ in self.own_parameters.values()]
+        return digest(fingerprint([*self._fields(), words]))
+
+    def _fields(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, name) for name in self.__dataclass_fields__)
 
     @property
     def __wrapped__(self) -> Formula:
@@ -87,7 +91,7 @@ class Definition:
         module = self.modulation.__module__
         if module != "__main__" and getattr(sys.modules.get(module), self.name, None) is self:
             return pkgutil.resolve_name, (f"{module}:{self.name}",)
-        return Definition, tuple(getattr(self, name) for name in self.__dataclass_fields__)
+        return Definition, self._fields()
 
     def __repr__(self) -> str:
         return f"<rule {self.name}>"

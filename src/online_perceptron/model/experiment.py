@@ -96,6 +96,8 @@ def _schedule(value: Any) -> Any:
         return STRENGTH.parse(value)
     if not value or not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in value):
         raise InputError(f"{value!r} is not allowed. Allowed: a number, or [from α, T] pairs.")
+    if len(value) > limits.CHANGES:
+        raise InputError(f"{len(value)} pairs are past the limit, {limits.CHANGES}.")
     pairs = [(ALPHA.parse(begin), STRENGTH.parse(drift)) for begin, drift in value]
     if any(earlier[0] >= later[0] for earlier, later in pairwise(pairs)):
         raise InputError(f"the α of {value!r} must rise from pair to pair.")
@@ -136,7 +138,9 @@ class Experiment(Strict):
         Schedule, PlainValidator(_schedule, json_schema_input_type=float | str | list[list[float | str]])
     ] = Field(default=0.0, description="The teacher's drift T, or a schedule of `[from α, T]` pairs.")
     switches: tuple[Annotated[float, ALPHA], ...] = Field(
-        default=(), description="Each α at which an independent teacher takes over."
+        default=(),
+        max_length=limits.CHANGES,
+        description="Each α at which an independent teacher takes over.",
     )
     synaptic_noise: Annotated[float, STRENGTH] = Field(
         default=0.0, description="The strength of Gaussian noise on the student's weights."

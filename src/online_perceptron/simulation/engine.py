@@ -26,7 +26,6 @@ Counts = NDArray[np.int64]
 RateCurve = Callable[[Floats, bool], Floats]
 
 BLOCKS: dict[str, type[Chain | Vectors]] = {"spherical": Chain, "binary": Vectors}
-RECORDED = len(STATE)
 SECONDS_PER_CALL = 0.01
 
 
@@ -81,17 +80,8 @@ class Engine:
         self.inputs = rule_inputs(experiment, size)
         self.stretches = list(self._stretches())
         counts, floats = numba.int64[::1], numba.float64[::1]
-        self.advance = entry_point(
-            advance,
-            numba.int64,
-            counts,
-            counts,
-            numba.int64,
-            floats,
-            floats,
-            counts,
-            numba.float64[:, :, ::1],
-        )
+        signature = numba.int64, counts, counts, numba.int64, floats, floats, counts, numba.float64[:, :, ::1]
+        self.advance = entry_point(advance, *signature)
 
     def run(self, seed: int, runs: range, progress: Callable[[int], object]) -> Floats:
         """The state of each run at each stop, indexed [stop, field of STATE, run].
@@ -100,7 +90,7 @@ class Engine:
         """
         lanes = self._start(seed, runs)
         block = self.block(lanes, generators(seed, runs, 0))
-        record = np.empty((len(self.stops), RECORDED, len(runs)))
+        record = np.empty((len(self.stops), len(STATE), len(runs)))
         record[0] = [lanes[name][: len(runs)] for name in STATE]
         cost = self.experiment.seconds_per_example(self.size) * len(runs)
         chunk = math.ceil(SECONDS_PER_CALL / cost)
@@ -182,7 +172,7 @@ class Engine:
                     "drift": phase.drift,
                     "cosine": 1 - turn,
                     "sine": math.sqrt(turn * (2 - turn)),
-                    "shrink": 1 - experiment.decay(phase.drift) / size,
+                    "shrink": max(1 - experiment.decay(phase.drift) / size, 1e-20),  # Λ = N keeps a direction
                     "relative": self.is_relative(first),
                     "queries": queries,
                 }

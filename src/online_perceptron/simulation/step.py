@@ -74,8 +74,8 @@ def learn(
         + step * step * (square - teacher_field * teacher_field)
     )
     new = math.sqrt(along * along + across)
-    if new == 0:  # with Λ = N nothing is left but the direction
-        return overlap, spread, 0.0, 1.0, 0.0
+    if new == 0:  # a fast decay has left nothing but the direction
+        return overlap, spread, 0.0, 0.0, 0.0
     inverse = 1 / new
     return along * inverse, math.sqrt(across) * inverse, unit * new, old * inverse, step * inverse
 
