@@ -65,7 +65,9 @@ class Build:
 
     def product(self, name: str) -> Product:
         """A figure as GROUP/NAME, `claims` or `report`."""
-        return {"claims": self._claims, "report": self._report}.get(name, lambda: self._figure(name))()
+        if name in self.figures:
+            return self._figure(name)
+        return self._claims() if name == "claims" else self._report()
 
     def _figure(self, name: str) -> Product:
         plan = self.figures[name]
@@ -161,8 +163,8 @@ def _with_hint(error: InputError, figure: str, defaults: Mapping[str, Any]) -> I
         for name, keys in (figures or {}).items()
     }
     name, names = figure, list(known)
-    if figure in known and error.path[3:4] == ("series",):
-        name, names = (str(error.path[4:5] and error.path[4]), list(known[figure].get("series") or {}))
+    if figure in known and len(error.path) > 4 and error.path[3] == "series":
+        name, names = (str(error.path[4]), list(known[figure].get("series") or {}))
     if "required" in error.reason and name not in names and (hint := nearest(name, names)):
         return InputError(f"{error.reason} {name!r} is taken to be new.{hint}", *error.path)
     return error

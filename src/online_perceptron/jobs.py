@@ -1,5 +1,6 @@
 """What the Snakefile's rules call. All that leans on Snakemake's own objects is here."""
 
+import functools
 import gc
 import math
 import re
@@ -42,8 +43,8 @@ class Jobs:
         with self._stopping_on_bad_input():
             self.build = self._plan(config)
             self.code = Snapshot()
-            self.products = {name: self.build.product(name) for name in self.build.figures}
-            self.fresh = {name for name, product in self.products.items() if product.is_fresh()}
+            self.product = functools.cache(self.build.product)
+            self.is_fresh = functools.cache(lambda name: self.product(name).is_fresh())
             if workflow.is_main_process:
                 self._get_ready()
         self.captions = Captions(self.build)
@@ -65,7 +66,7 @@ class Jobs:
 
     def _get_ready(self) -> None:
         """Check the labels that have not been drawn before, while workers load their libraries."""
-        stale = {name: product for name, product in self.products.items() if name not in self.fresh}
+        stale = {name: self.product(name) for name in self.build.figures if not self.is_fresh(name)}
         if (
             stale
             and (self.workflow.resource_settings.cores or 1) > 1
@@ -95,12 +96,9 @@ class Jobs:
 
     def inputs_of(self, name: str) -> list[str]:
         """The files behind a product. One that is not fresh is made again, whatever the dates."""
-        if name not in self.products:
-            self.products[name] = self.build.product(name)
-            self.fresh |= {name} if self.products[name].is_fresh() else set()
-        product = self.products[name]
+        product = self.product(name)
         shown = [*self.figure_files(), "figures/claims.csv"] if name == "report" else []
-        if name in self.fresh:
+        if self.is_fresh(name):
             return ancient(shown + ([] if self._is_plain_build else self._paths(product.inputs())))
         self.workflow.dag.forcefiles.update(map(str, product.files))
         # Not ancient: Snakemake overlooks a forced job whose ancient input is being made again.
@@ -173,9 +171,9 @@ class Jobs:
     def write(self, name: str, log: Any) -> None:
         with self._logged(log, name):
             if name in self.build.figures:
-                workers.run("plot", write, self.products[name], self.code)
+                workers.run("plot", write, self.product(name), self.code)
             else:
-                self.products[name].write()
+                self.product(name).write()
 
     def prune(self, log: Any) -> None:
         with self._logged(log, "prune"):

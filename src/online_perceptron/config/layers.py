@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from online_perceptron.errors import InputError, KeyPath, PerceptronError, RuleError, nearest
+from online_perceptron.errors import InputError, KeyPath, PerceptronError, RuleError, located, nearest
 from online_perceptron.model.values import first_fault
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -74,7 +74,7 @@ def without_nulls(mapping: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def stacked(defaults: Mapping[str, Any], overlays: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
-    """All the layers as one. Only a panel keeps its nulls, which act on its figure's keys."""
+    """All the layers as one. Nulls stay in it, since a panel's have yet to act on its figure's keys."""
     result = merged({}, defaults)
     for overlay in overlays:
         _refuse_idle_removals(result, merged({}, overlay), ())
@@ -97,8 +97,8 @@ def validated(model: type[Model], raw: Mapping[str, Any], path: KeyPath = ()) ->
     try:
         return model.model_validate(without_nulls(raw))
     except ValidationError as error:
-        fault = first_fault(error)
-        raise InputError(fault.reason, *path, *fault.path) from None
+        with located(*path):
+            raise first_fault(error) from None
 
 
 def load_rule_file(path: Path) -> None:

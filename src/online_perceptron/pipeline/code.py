@@ -67,4 +67,6 @@ class Snapshot:
 
 
 def _package_checksum() -> str:
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(PACKAGE.rglob("*.py"))))).hexdigest()
+    # Not rglob, which would list the ever-growing kernel caches for every task.
+    paths = sorted([*PACKAGE.glob("*.py"), *PACKAGE.glob("[!_]*/*.py")])
+    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()

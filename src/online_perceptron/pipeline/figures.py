@@ -17,7 +17,7 @@ from online_perceptron.pipeline import symbols
 from online_perceptron.pipeline.aggregation import Source, Table
 from online_perceptron.pipeline.code import origins
 from online_perceptron.pipeline.looks import Wardrobe
-from online_perceptron.pipeline.members import members
+from online_perceptron.pipeline.members import members, refuse_too_many
 from online_perceptron.pipeline.sources import Role, Sources
 from online_perceptron.plotting.picture import Axis, Panel, Trace
 
@@ -28,7 +28,7 @@ class FigurePlan:
     def __init__(
         self, raw: Mapping[str, Any], path: KeyPath, seed: int, overrides: Mapping[str, int]
     ) -> None:
-        self.path, self.seed = path, seed
+        self.seed = seed
         self.config = validated(schema.Figure, raw, path)
         self.series: list[Planned] = []
         self._typed: dict[str, KeyPath] = {}
@@ -50,15 +50,15 @@ class FigurePlan:
 
     @functools.cached_property
     def provenance(self) -> dict[str, Any]:
-        tasks = self.table.inputs
-        stages = {task.stage for task in tasks} | {"aggregation", "plotting"}
+        stages = {task.stage for task in self.table.inputs} | {"aggregation", "plotting"}
+        records = [each.record() for each in self.series]
         rules = {
             each.sources.first_case().experiment.rule.definition
-            for each in self.series
-            if "rule" in each.record()["experiment"]
+            for each, record in zip(self.series, records, strict=True)
+            if "rule" in record["experiment"]
         }
         return {
-            "series": [each.record() for each in self.series],
+            "series": records,
             "seed": self.seed if self.simulated else None,
             **origins(stages, rules),
             "mathematics": sorted(self.mathematics),
@@ -76,10 +76,7 @@ class FigurePlan:
 
     def _panel(self, title: str, config: schema.Panel, path: KeyPath, overrides: Mapping[str, int]) -> Panel:
         everyone = list(itertools.islice(members(config, path, overrides), limits.SERIES + 1))
-        if len(self.series) + len(everyone) > limits.SERIES:
-            raise InputError(
-                f"this makes more than {limits.SERIES} series, which is the limit.", *path, "series"
-            )
+        refuse_too_many(len(self.series) + len(everyone), *path, "series")
         swept = {key: sweep.values for member in everyone for key, sweep in member.sweeps.items()}
         x, y = config.x.quantity or "alpha", config.y.quantity or "error"
         for name, quantity, known in (("x", x, [*symbols.AXES, *swept]), ("y", y, [*symbols.AXES][1:])):

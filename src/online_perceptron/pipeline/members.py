@@ -134,12 +134,14 @@ def members(panel: Panel, path: KeyPath, overrides: Mapping[str, int]) -> Iterat
             for key in sorted(sweeps, key=lambda key: (key != "rule", key))
             if key in varying
         }
-        if math.prod(map(len, family.values())) > limits.SERIES:
-            raise InputError(
-                f"this makes more than {limits.SERIES} series, which is the limit.", *here, "sweep"
-            )
+        refuse_too_many(math.prod(map(len, family.values())), *here, "sweep")
         for values in itertools.product(*family.values()):
             yield Member(name, here, series, settings, layers, sweeps, dict(zip(family, values, strict=True)))
+
+
+def refuse_too_many(series: int, *path: str | int) -> None:
+    if series > limits.SERIES:
+        raise InputError(f"this makes more than {limits.SERIES} series, which is the limit.", *path)
 
 
 def _given(keys: Strict) -> dict[str, Any]:

@@ -57,17 +57,21 @@ class Sources:
             yield "simulation", self._ensembles()
 
     def theory(self) -> Source:
-        return self._values(self.member.sweeps[self.x].values) if self.swept else self._curve()
+        return self._values(self._x_values) if self.swept else self._curve()
 
     def first_case(self) -> Case:
         return self._cases(self._first_value)[0]
 
+    def values_along_x(self) -> list[float] | None:
+        return self._along(self._cases(self._x_values))
+
+    @property
+    def _x_values(self) -> list[object] | None:
+        return self.member.sweeps[self.x].values if self.swept else None
+
     @property
     def _first_value(self) -> list[object] | None:
-        return self.member.sweeps[self.x].values[:1] if self.swept else None
-
-    def values_along_x(self) -> list[float] | None:
-        return self._along(self._cases(self.member.sweeps[self.x].values))
+        return self._x_values and self._x_values[:1]
 
     def has_theory(self) -> bool:
         cases = [
@@ -109,14 +113,9 @@ class Sources:
     def _teacher(self) -> Source:
         landscape = self.member.settings.show == "landscape"
         if self.y not in TEACHER_ONLY or (landscape and self.x != "overlap"):
-            needs = (
-                f"`x: overlap` and a y of {', '.join(TEACHER_ONLY)}"
-                if landscape
-                else f"a y of {', '.join(TEACHER_ONLY)}"
-            )
+            needs = "`x: overlap` and " * landscape + f"a y of {', '.join(TEACHER_ONLY)}"
             raise InputError(f"{self.member.settings.show!r} needs {needs}.", *self.member.path, "show")
-        values = self.member.sweeps[self.x].values if self.swept else None
-        cases = self._cases(values)
+        cases = self._cases(self._x_values)
         overlaps = np.sin(np.linspace(-1, 1, 201) * np.pi / 2).round(12) if landscape else None
         task = Landscape([case.experiment for case in cases], overlaps, self.x == "wedge")
         return Source(self.x, self.y, [Piece([task], [], None if task.along_wedge else self._along(cases))])
@@ -148,7 +147,7 @@ class Sources:
 
     def _ensembles(self) -> Source:
         settings = self.member.settings
-        values = (settings.simulate_at or self.member.sweeps[self.x].values) if self.swept else None
+        values = (settings.simulate_at or self._x_values) if self.swept else None
         if len(values or [0]) * math.ceil(settings.runs / BATCH) > limits.BATCHES:
             raise InputError(
                 f"this makes more than {limits.BATCHES} batches, which is the limit.",
