@@ -61,7 +61,7 @@ class Jobs:
             return Build(layers.read(shipped), [config], root)
         # The files are read again: Snakemake's merge loses their order and guesses at their types.
         settings = self.workflow.config_settings
-        overlays = [*map(layers.read, settings.configfiles), settings.config or {}]
+        overlays = [*map(layers.read, settings.configfiles), layers.from_command_line(settings.config or {})]
         return Build(layers.read(own if own.exists() else shipped), overlays)
 
     def _get_ready(self) -> None:

@@ -73,12 +73,21 @@ def test_nested_command_line_values_are_text_and_still_mean_the_same(plan):
             }
         }
     }
-    assert Build({}, [typed]).figures["a/b"].digest == plan(CLEAN).figures["a/b"].digest
+    assert (
+        Build({}, [layers.from_command_line(typed)]).figures["a/b"].digest
+        == plan(CLEAN).figures["a/b"].digest
+    )
 
 
 @pytest.mark.parametrize("name", ["no", "010", "1.50", "1:30", "2020-01-01", "_hidden"])
 def test_names_stay_as_typed(plan, name):
     assert [*records(plan(CLEAN.replace("é", name)), "a/b")] == [name]
+
+
+@pytest.mark.parametrize(("typed", "label"), [("None", "None"), ("'null'", "null"), ("null", "é")])
+def test_a_label_that_only_looks_like_a_null_is_kept(plan, typed, label):
+    build = plan(CLEAN.replace("false", f"false, label: {typed}"))
+    assert build.figures["a/b"].panels[0].traces[0].label == label
 
 
 def test_an_overlay_changes_one_value_and_keeps_the_order(plan):

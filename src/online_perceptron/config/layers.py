@@ -13,7 +13,7 @@ from online_perceptron.errors import InputError, KeyPath, PerceptronError, RuleE
 from online_perceptron.model.values import first_fault
 
 Model = TypeVar("Model", bound=BaseModel)
-NULLS = (None, "null", "Null", "NULL", "None", "~")
+NULLS = ("null", "Null", "NULL", "None", "~")
 
 
 class TextLoader(yaml.CSafeLoader):
@@ -44,6 +44,13 @@ def read(path: Path) -> dict[str, Any]:
     return layer
 
 
+def from_command_line(value: Any) -> Any:
+    """What `--config` gave. Snakemake hands on nested values as text, even a null."""
+    if isinstance(value, Mapping):
+        return {key: from_command_line(item) for key, item in value.items()}
+    return None if value in NULLS else value
+
+
 def merged(base: Mapping[str, Any], overlay: Mapping[Any, Any]) -> dict[str, Any]:
     """Mappings merge and keep their order; anything else replaces. A null stays, as None."""
     result = dict(base)
@@ -57,7 +64,7 @@ def merged(base: Mapping[str, Any], overlay: Mapping[Any, Any]) -> dict[str, Any
                 old = {}
             result[key] = merged(old, value)
         else:
-            result[key] = None if isinstance(value, str) and value in NULLS else value
+            result[key] = value
     return result
 
 
