@@ -1,6 +1,6 @@
 # Rebuilds the figures of two papers on on-line perceptron learning, and checks their claims.
 
-from online_perceptron.jobs import PAPER_GROUPS, Jobs
+from online_perceptron.workflow.jobs import Jobs
 
 jobs = Jobs(workflow, config)
 
@@ -8,24 +8,17 @@ jobs = Jobs(workflow, config)
 report: "workflow/report/workflow.rst"
 
 
-wildcard_constraints:
-    digest="[0-9a-f]{20}",
-    figure=jobs.figure_pattern,
-
-
 rule all:
     """Every figure, the claims and the report."""
     default_target: True
     input:
-        jobs.figure_files(),
-        "figures/claims.csv",
-        "figures/README.md",
+        jobs.everything,
 
 
 rule papers:
-    """The figures of the two papers alone."""
+    """The figures of the papers alone."""
     input:
-        jobs.figure_files(*PAPER_GROUPS),
+        jobs.papers,
 
 
 include: "workflow/rules/theory.smk"
@@ -35,4 +28,14 @@ include: "workflow/rules/plotting.smk"
 include: "workflow/rules/report.smk"
 
 
-jobs.cut_overhead()
+for group in jobs.groups_without_a_rule():
+
+    rule:
+        """The figures of one group."""
+        name:
+            group
+        input:
+            jobs.group(group),
+
+
+jobs.snakemake.run_in_threads(jobs)

@@ -22,9 +22,7 @@ def assert_within_errors(ours, our_sem, theirs, their_sem=0.0, slack=0.0):
     """Agreement to four combined standard errors, and `slack` for a known systematic difference."""
     gap = np.abs(np.subtract(ours, theirs))
     allowed = 4 * np.hypot(our_sem, their_sem) + slack + 1e-12
-    assert np.all(gap <= allowed), (
-        f"{np.asarray(ours)} and {np.asarray(theirs)} differ by {gap / allowed} allowances"
-    )
+    assert np.all(gap <= allowed), f"{np.asarray(ours)} and {np.asarray(theirs)} differ by {gap / allowed} allowances"
 
 
 @st.composite
@@ -42,11 +40,7 @@ def experiments(draw):
         {"name": "expected_stability"},
         {"name": "self_adaptive", "estimator": one_of(1, 3, 5, 7, "tan"), "omega": one_of(0.2, 2, 15)},
     )
-    start = {
-        "overlap": one_of(0.01, -1, -0.4, 0, 0.9, 1),
-        "length": one_of(1, 1e-3, 50),
-        "alpha": one_of(1, 0),
-    }
+    start = {"overlap": one_of(0.01, -1, -0.4, 0, 0.9, 1), "length": one_of(1, 1e-3, 50), "alpha": one_of(1, 0)}
     try:
         return op.Experiment(
             rule=rule,

@@ -55,13 +55,11 @@ def simulate(experiment, alpha, size, runs, seed=0):
     teacher, student, estimate = unit(normal()), np.zeros((runs, size)), 0.5
     if (start := experiment.start) != "tabula_rasa":
         sideways = np.sqrt(1 - start.overlap**2) * unit(across(normal(), teacher))
-        student = (start.overlap * teacher + sideways) * (
-            1 if experiment.rule.definition.scale_free else start.length
-        )
+        student = (start.overlap * teacher + sideways) * (1 if experiment.rule.definition.scale_free else start.length)
     for example in range(round((alpha - experiment.first_alpha) * size)):
         now = experiment.first_alpha + example / size
         drift = [phase.drift for phase in experiment.phases() if phase.begin <= now + 1e-9][-1]
-        if any(abs(now - at) < 1e-9 for at in experiment.switches):
+        if any(abs(now - at) < 1e-9 for at in (each.alpha for each in experiment.switches)):
             teacher = unit(normal())
         inputs, length, first = draw(), np.sqrt(dot(student, student)), not student.any()
         if experiment.queries and not first:

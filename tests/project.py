@@ -89,9 +89,7 @@ class Project:
 
     def figures(self):
         folder = self.folder / "figures"
-        return {
-            str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()
-        }
+        return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
     def table(self, name):
         return pd.read_csv(self.folder / "figures" / f"{name}.csv")

@@ -21,8 +21,7 @@ def fingerprint_of(source):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
-    [("SCALE * x", "SCALE + x"), ("), 2", "), 3"), ("(3.0)", "(4.0)"), ("=1.0", "=1.5"), ("exp", "log")],
+    ("old", "new"), [("SCALE * x", "SCALE + x"), ("), 2", "), 3"), ("(3.0)", "(4.0)"), ("=1.0", "=1.5"), ("exp", "log")]
 )
 def test_any_edit_that_a_function_can_see_changes_its_fingerprint(old, new):
     assert fingerprint_of(SOURCE.replace(old, new)) != fingerprint_of(SOURCE)

@@ -6,10 +6,10 @@ import tomllib
 import pytest
 import yaml
 from helpers import ROOT
+from online_perceptron.pipeline.code import SOURCES
 from project import WORKFLOW, Project
 
 from online_perceptron.digests import PACKAGE
-from online_perceptron.pipeline.code import SOURCES
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 
@@ -22,9 +22,7 @@ def test_the_guide_s_examples_run(tmp_path):
     """A block that begins with a file's name is that file. Any other is run."""
     project = Project(tmp_path, None, (*WORKFLOW, "config.yaml"))
     (tmp_path / "host").mkdir()
-    for language, code in blocks("docs/guide.md") + [
-        each for each in blocks("README.md") if each[0] == "python"
-    ]:
+    for language, code in blocks("docs/guide.md") + [each for each in blocks("README.md") if each[0] == "python"]:
         if name := re.match(r"# (\S+)\n", code):
             project.write(name[1], code)
         else:

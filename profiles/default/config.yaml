@@ -1,9 +1,7 @@
-# Snakemake reads this file on every run.
-cores: all
-# Results are named by their content, so a changed parameter needs no trigger.
-rerun-triggers: [mtime]
-rerun-incomplete: true
-# Jobs are many and short: keep Snakemake's cost for each one low.
-force-use-threads: true
-scheduler: greedy
-max-checksum-file-size: 0
+# Snakemake reads this file on every run. It gives all cores, the short log, a quick scheduler and reruns
+# of incomplete jobs, each unless a profile of your own decides it. Options that you add here count too.
+__use_yte__: true
+__definitions__:
+  - from online_perceptron.workflow.launch import defaults
+?for option, value in defaults().items():
+  ?option: ?value

@@ -3,10 +3,7 @@ jobs: 100
 retries: 2
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 5
-# Small jobs travel 25 to a Slurm job. There they take turns on one core.
-group-components: [small=25]
-resources: [turns=1]
-set-resource-scopes: [turns=local]
+slurm-jobname-prefix: perceptron
 # Where your cluster needs them:
 # default-resources:
 #   slurm_account: my_account

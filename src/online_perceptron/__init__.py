@@ -9,13 +9,13 @@ runs = op.simulate(experiment, alpha=[1, 2, 5], size=149, runs=50)
 
 from online_perceptron import maths
 from online_perceptron.api import integrate, relaxation_rates, simulate, simulate_runs, stationary
-from online_perceptron.command import snakefile
+from online_perceptron.config.home import snakefile
 from online_perceptron.errors import ComputationError, InputError, PerceptronError, RuleError
+from online_perceptron.figures.notebook import plot
 from online_perceptron.model.declaration import rule
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import critical_wedges, generalization_error, optimum
 from online_perceptron.model.values import Allowed
-from online_perceptron.notebook import plot
 
 __all__ = [
     "Allowed",

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from online_perceptron import limits
+from online_perceptron.engines import costs
+from online_perceptron.engines.statistics import BATCH, Tally, batches
 from online_perceptron.errors import InputError, located
 from online_perceptron.model.experiment import RUNS, SEED, SIZE, Experiment
 from online_perceptron.model.quantities import chosen
 from online_perceptron.model.teacher import Floats
 from online_perceptron.model.values import Allowed
-from online_perceptron.statistics import BATCH, Tally, batches
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -28,13 +29,13 @@ def integrate(experiment: Experiment, alpha: ArrayLike, *, extra: Iterable[str] 
     Args:
         experiment: What to learn, and how.
         alpha: The times at which to measure, in examples per input dimension.
-        extra: More columns: any of `prediction_error`, `ability`, `rate`, `memory`, `log_length`.
+        extra: More columns: any of `prediction_error`, `ability`, `rate`, `log_length`, or a memory's name.
 
     Returns:
         A row for each α, with the columns `alpha`, `overlap`, `length` and `error`.
     """
-    times, names = _times(experiment, alpha), chosen(extra)
-    from online_perceptron.theory.curves import learning_curve
+    times, names = _times(experiment, alpha), chosen(_checked(experiment), extra)
+    from online_perceptron.engines.theory.curves import learning_curve
 
     curve = learning_curve(experiment, times)
     return _table({"alpha": times} | {name: curve[name] for name in names})
@@ -45,17 +46,17 @@ def stationary(experiment: Experiment, *, extra: Iterable[str] = ()) -> "Series[
 
     A length that grows for ever is `inf`. `extra` is as for `integrate`.
     """
-    names = chosen(extra)
+    names = chosen(_checked(experiment), extra)
     from pandas import Series
 
-    from online_perceptron.theory.stationary import stationary_values
+    from online_perceptron.engines.theory.stationary import stationary_values
 
-    return Series(stationary_values(_checked(experiment)))[names]
+    return Series(stationary_values(experiment, names))
 
 
 def relaxation_rates(experiment: Experiment) -> Floats:
     """The rates in α at which the theory closes in on its fixed point, slowest first."""
-    from online_perceptron.theory import stationary
+    from online_perceptron.engines.theory import stationary
 
     return stationary.relaxation_rates(_checked(experiment))
 
@@ -86,7 +87,7 @@ def simulate(
     Returns:
         The columns of `integrate`, then their standard errors as `overlap_sem` and so on.
     """
-    times, tallies = _times(experiment, alpha), {name: Tally() for name in chosen(extra)}
+    times, tallies = (_times(experiment, alpha), {name: Tally() for name in chosen(_checked(experiment), extra)})
     for batch in _batches(experiment, times, size, runs, seed, threads, progress):
         for name, tally in tallies.items():
             tally.add(batch[name])
@@ -106,10 +107,9 @@ def simulate_runs(
     progress: bool = True,
 ) -> "DataFrame":
     """Each run's own values: those that `simulate` averages, with a row for each `run` and α."""
-    times, names = _times(experiment, alpha), chosen(extra)
+    times, names = _times(experiment, alpha), chosen(_checked(experiment), extra)
     found = [
-        [batch[name] for name in names]
-        for batch in _batches(experiment, times, size, runs, seed, threads, progress)
+        [batch[name] for name in names] for batch in _batches(experiment, times, size, runs, seed, threads, progress)
     ]
     values = np.concatenate(found, axis=2).transpose(0, 2, 1)
     index = {"run": np.repeat(range(values.shape[1]), len(times)), "alpha": np.tile(times, values.shape[1])}
@@ -117,30 +117,30 @@ def simulate_runs(
 
 
 def _batches(
-    experiment: Experiment,
-    alpha: Floats,
-    size: int,
-    runs: int,
-    seed: int,
-    threads: int | None,
-    progress: bool,
+    experiment: Experiment, alpha: Floats, size: int, runs: int, seed: int, threads: int | None, progress: bool
 ) -> Iterator[dict[str, Floats]]:
     size, runs, seed = (_parsed("size", size, SIZE), _parsed("runs", runs, RUNS), _parsed("seed", seed, SEED))
     threads = _parsed("threads", available_cores() if threads is None else threads, THREADS)
     experiment.check_simulation(size, alpha.max())
-    if len(alpha) > (most := limits.POINTS * BATCH // min(runs, BATCH)):
+    costs.refuse_too_long(runs * costs.seconds_per_run(experiment, size, alpha.max()))
+    most = limits.POINTS * BATCH // min(runs, BATCH)
+    if len(alpha) > most:
         raise InputError(f"{len(alpha)} values are too many for {runs} runs. The limit is {most}.", "alpha")
     from tqdm import tqdm
 
-    from online_perceptron.coupling import ensemble_of
+    from online_perceptron.engines.coupling import ensemble_of
 
     ensemble = ensemble_of(experiment, alpha, size)
-    total = runs * int(ensemble.engine.stops[-1])
+    examples = int(ensemble.engine.stops[-1])
     with tqdm(
-        total=total, unit=" examples", unit_scale=True, delay=2, leave=False, disable=not progress
+        total=runs * examples, unit=" examples", unit_scale=True, delay=2, leave=False, disable=not progress
     ) as bar:
         for batch in batches(runs):
-            yield ensemble.run(seed, batch, threads, bar.update)
+
+            def report(share: float, batch: range = batch) -> None:
+                bar.update(int((batch.start + share * len(batch)) * examples) - bar.n)
+
+            yield ensemble.run(seed, batch, threads, report)
 
 
 def available_cores() -> int:
@@ -160,12 +160,11 @@ def _times(experiment: Experiment, alpha: ArrayLike) -> Floats:
     except (TypeError, ValueError):
         raise InputError(f"alpha: {alpha!r} is not allowed. Allowed: a list of numbers.") from None
     if times.ndim > 1 or not 0 < len(times) <= limits.ALPHAS:
+        raise InputError(f"alpha: give a flat list of 1 to {limits.ALPHAS} numbers, not one of shape {times.shape}.")
+    wrong = times[~((first <= times) & (times <= limits.ALPHA))]
+    if len(wrong):
         raise InputError(
-            f"alpha: give a flat list of 1 to {limits.ALPHAS} numbers, not one of shape {times.shape}."
-        )
-    for wrong in times[~((first <= times) & (times <= limits.ALPHA))][:1]:
-        raise InputError(
-            f"alpha: {wrong:g} is not allowed. Allowed: from the start, {first:g}, up to {limits.ALPHA:g}."
+            f"alpha: {wrong[0]:g} is not allowed. Allowed: from the start, {first:g}, up to {limits.ALPHA:g}."
         )
     return times
 

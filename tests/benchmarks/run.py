@@ -12,8 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import online_perceptron as op
 from online_perceptron.build import Build
+
+import online_perceptron as op
 from online_perceptron.config.layers import read
 from online_perceptron.maths import exp
 
@@ -119,9 +120,7 @@ def sizes():
         row(size, runs, numpy_baseline(size), c, binary, c / binary, spherical, c / spherical)
     code = "import run; print(*(run.ours(149, inputs=each) for each in run.INPUTS))"
     if "avx2" in Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else False:
-        times = shell(
-            sys.executable, "-c", code, folder=HERE, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES=""
-        )
+        times = shell(sys.executable, "-c", code, folder=HERE, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="")
         c, (binary, spherical) = c_baseline(149), map(float, times.split())
         row("149, AVX2 alone", 50, "", c, binary, c / binary, spherical, c / spherical)
 
@@ -132,10 +131,7 @@ def rules():
         "the baseline workload": {},
         "without drift": {"drift": 0},
         "estimator `tan`": {"rule": {"name": "self_adaptive", "estimator": "tan"}},
-        **{
-            name: {"rule": name}
-            for name in ("hebb", "perceptron", "adaline", "relaxation", "expected_stability")
-        },
+        **{name: {"rule": name} for name in ("hebb", "perceptron", "adaline", "relaxation", "expected_stability")},
         "optimal decay": {"rule": {"name": "hebb", "decay": "optimal"}},
         "optimal rate": {"rule": {"name": "perceptron", "rate": "optimal"}, "drift": 0, **start},
         "annealed rate": {"rule": {"name": "perceptron", "rate": "annealed", "k": 5}, **start},
@@ -163,11 +159,7 @@ def rules():
 def threads():
     table("The speed of two threads over that of one", "N", "Runs", "±1", "Spherical")
     for size, runs in [(149, 50), (149, 1000), (149, 10**4), (3000, 64)]:
-        row(
-            size,
-            runs,
-            *(ours(size, runs, 1, inputs=each) / ours(size, runs, 2, inputs=each) for each in INPUTS),
-        )
+        row(size, runs, *(ours(size, runs, 1, inputs=each) / ours(size, runs, 2, inputs=each) for each in INPUTS))
 
 
 def unit():
@@ -178,17 +170,11 @@ def unit():
 def theory():
     plans = Build(read(ROOT / "config.yaml")).figures
     tasks = {
-        task.digest: task
-        for name, plan in plans.items()
-        if not name.startswith("beyond")
-        for task in plan.table.inputs
+        task.digest: task for name, plan in plans.items() if not name.startswith("beyond") for task in plan.table.inputs
     }
     one = unit()
     table("The theory behind the papers' figures, in units", "Kind", "Count", "Median", "Slowest")
-    for kind, name in (
-        ("Curve", "learning curves and flows"),
-        ("Values", "sweeps and guides of stationary values"),
-    ):
+    for kind, name in (("Curve", "learning curves and flows"), ("Values", "sweeps and guides of stationary values")):
         times = sorted(
             seconds(lambda task=task: task.compute(1, None), 2) / one
             for task in tasks.values()
@@ -205,12 +191,7 @@ def study(name, size, runs, alpha, inputs):
 
 
 def interfaces():
-    table(
-        "C over us at N = 149, for 10⁴ runs on one core, start-up and plot included",
-        "Interface",
-        "±1",
-        "Spherical",
-    )
+    table("C over us at N = 149, for 10⁴ runs on one core, start-up and plot included", "Interface", "±1", "Spherical")
     commands = {
         "snakemake": [BIN / "snakemake", "-s", ROOT / "Snakefile"],
         "online-perceptron": [BIN / "online-perceptron"],
@@ -221,10 +202,7 @@ def interfaces():
         for inputs, alpha in zip(INPUTS, (300, 800), strict=True):
             folder = study(name + inputs, 149, 10**4, alpha, inputs)
             taken = seconds(
-                lambda command=command, folder=folder: shell(
-                    *command, "figures/a/b.pdf", "-c1", folder=folder
-                ),
-                1,
+                lambda command=command, folder=folder: shell(*command, "figures/a/b.pdf", "-c1", folder=folder), 1
             )
             ratios.append(c * 1e-9 * 149 * alpha * 10**4 / taken)
         row(f"`{name}`", *ratios)
@@ -245,9 +223,7 @@ def workflow():
 
     def case(name, folder, *command):
         (SCRATCH / folder).mkdir(exist_ok=True)
-        taken, megabytes = measured(
-            *command, folder=SCRATCH / folder, NUMBA_CACHE_DIR=str(SCRATCH / folder / "numba")
-        )
+        taken, megabytes = measured(*command, folder=SCRATCH / folder, NUMBA_CACHE_DIR=str(SCRATCH / folder / "numba"))
         row(name, taken, taken / one, megabytes)
 
     snakemake = [BIN / "snakemake", "-s", ROOT / "Snakefile", "--cores", 2]
@@ -288,9 +264,7 @@ def scaling():
 
 
 if __name__ == "__main__":
-    sections = {
-        each.__name__: each for each in (sizes, rules, threads, theory, interfaces, workflow, scaling)
-    }
+    sections = {each.__name__: each for each in (sizes, rules, threads, theory, interfaces, workflow, scaling)}
     if not {*sys.argv[1:]} <= sections.keys():
         sys.exit(__doc__)
     for section in sys.argv[1:] or sections:

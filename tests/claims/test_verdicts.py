@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from online_perceptron.claims.task import Check
+from online_perceptron.pipeline import code
 
 from online_perceptron.claims import PAPERS
 from online_perceptron.claims.claim import DECISIVE, FIRST_RUNS, Claim, Sampled, Statement
-from online_perceptron.claims.task import Check
+from online_perceptron.engines.simulation import engine
+from online_perceptron.engines.theory import flow
 from online_perceptron.model import declaration
-from online_perceptron.pipeline import code
-from online_perceptron.simulation import engine
-from online_perceptron.theory import flow
 
 CLAIMS = [claim for claims in PAPERS.values() for claim in claims]
 
@@ -24,9 +24,7 @@ def test_a_broken_flow_refutes_what_held_and_what_was_corrected(monkeypatch):
     locations = ("(25)", "(28)", "(3.11)", "(3.13)", "(7.4)", "(8.1), (8.2)")
     assert {*verdicts(*locations)} == {"reproduced", "corrected"}
     right = flow.Averages.__call__
-    monkeypatch.setattr(
-        flow.Averages, "__call__", lambda *given: tuple(np.multiply(right(*given), [1.05, 1, 1, 1]))
-    )
+    monkeypatch.setattr(flow.Averages, "__call__", lambda *given: tuple(np.multiply(right(*given), [1.05, 1, 1, 1])))
     assert verdicts(*locations).count("refuted") == 6  # the limit in (3.13) does not depend on the gain
 
 
@@ -63,9 +61,7 @@ def test_a_broken_rule_refutes_its_claims(monkeypatch):
     ],
 )
 def test_the_verdict_follows_from_the_measurement(printed, corrected, verdict):
-    assert (
-        Claim("", "", {"rule": "hebb"}, lambda _: 2.0, printed, 0.01, corrected).check(1).verdict == verdict
-    )
+    assert Claim("", "", {"rule": "hebb"}, lambda _: 2.0, printed, 0.01, corrected).check(1).verdict == verdict
 
 
 def test_runs_are_added_until_chance_cannot_turn_the_verdict():
@@ -80,9 +76,7 @@ def test_a_claim_reruns_for_its_own_rules_and_engines_alone(monkeypatch):
         return [Check("", claim, 1).digest for claim in CLAIMS]
 
     def touched():
-        return {
-            claim.location for claim, old, new in zip(CLAIMS, before, digests(), strict=True) if old != new
-        }
+        return {claim.location for claim, old, new in zip(CLAIMS, before, digests(), strict=True) if old != new}
 
     before = digests()
     assert Check("", replace(CLAIMS[0], says="reworded"), 2).digest == before[0]

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-
-import online_perceptron as op
 from online_perceptron.pipeline.figures import FigurePlan
 from online_perceptron.pipeline.publishing import page_of
+
+import online_perceptron as op
 
 KEYS = {"rule": "hebb", "drift": 0.1, "wedge": 2}
 HEBB = op.Experiment(**KEYS)
@@ -13,10 +13,7 @@ HEBB = op.Experiment(**KEYS)
 
 def drawn(**keys):
     plan = FigurePlan({"alpha": 4, "size": 25, "points": 2, "experiment": KEYS} | keys, (), 1, {})
-    return {
-        trace.kind: columns
-        for trace, columns in page_of("test", plan.panels, plan.table.compute(1, None))[0][1]
-    }
+    return {trace.kind: columns for trace, columns in page_of("test", plan.panels, plan.table.compute(1, None))[0][1]}
 
 
 def test_a_stationary_sweep_averages_each_run_before_taking_the_standard_error():
@@ -32,9 +29,7 @@ def test_a_stationary_sweep_averages_each_run_before_taking_the_standard_error()
 
 def test_a_relative_excess_is_paired():
     found = drawn(y="relative_excess", reference={"rule": "expected_stability"}, runs=1500)["simulation"]
-    ours, best = (
-        op.simulate_runs(each, 4, 25, 1500).error for each in (HEBB, HEBB.replace(rule="expected_stability"))
-    )
+    ours, best = (op.simulate_runs(each, 4, 25, 1500).error for each in (HEBB, HEBB.replace(rule="expected_stability")))
     ratio = ours.mean() / best.mean()
     assert found["y"][-1] == pytest.approx(ratio - 1)
     assert found["sem"][-1] == pytest.approx((ours - ratio * best).sem() / best.mean())

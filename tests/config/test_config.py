@@ -5,9 +5,9 @@ import jsonschema
 import pytest
 import yaml
 from helpers import ROOT
+from online_perceptron.build import Build
 
 import online_perceptron as op
-from online_perceptron.build import Build
 from online_perceptron.config import layers, reference
 
 DEFAULTS = layers.read(ROOT / "config.yaml")
@@ -73,10 +73,7 @@ def test_nested_command_line_values_are_text_and_still_mean_the_same(plan):
             }
         }
     }
-    assert (
-        Build({}, [layers.from_command_line(typed)]).figures["a/b"].digest
-        == plan(CLEAN).figures["a/b"].digest
-    )
+    assert Build({}, [layers.from_command_line(typed)]).figures["a/b"].digest == plan(CLEAN).figures["a/b"].digest
 
 
 @pytest.mark.parametrize("name", ["no", "010", "1.50", "1:30", "2020-01-01", "_hidden"])
@@ -108,10 +105,7 @@ def test_size_and_runs_replace_every_figure_s_own_but_not_the_claims(plan):
     usual, changed = (plan(defaults=DEFAULTS), plan("{size: 999, runs: 500, seed: 7}", defaults=DEFAULTS))
     papers = [name for name in changed.figures if not name.startswith("beyond")]
     found = {
-        (each["size"], each["runs"])
-        for name in papers
-        for each in records(changed, name).values()
-        if "runs" in each
+        (each["size"], each["runs"]) for name in papers for each in records(changed, name).values() if "runs" in each
     }
     assert found == {(999, 500)}
     assert [check.digest for check in usual.checks] == [check.digest for check in changed.checks]
@@ -124,8 +118,7 @@ def test_a_series_without_a_theory_shows_its_simulation(plan):
 
 def test_a_rule_that_lacks_the_swept_parameter_stays_out_of_the_family(plan):
     build = plan(
-        "figures: "
-        "{a: {b: {alpha: 5, sweep: {omega: [1, 2]}, series: {H: {rule: hebb}, S: {rule: self_adaptive}}}}}"
+        "figures: {a: {b: {alpha: 5, sweep: {omega: [1, 2]}, series: {H: {rule: hebb}, S: {rule: self_adaptive}}}}}"
     )
     assert [*records(build, "a/b")] == ["H", "S, omega = 1", "S, omega = 2"]
 
@@ -139,10 +132,7 @@ def test_a_rule_that_lacks_the_swept_parameter_stays_out_of_the_family(plan):
             "series.Hebb.rule: unknown rule 'hebian'. Did you mean 'hebb'?",
         ),
         ("fig01: {experiment: {drift: -1}}", "fig01.experiment.drift: -1 is not allowed"),
-        (
-            "fig01: {series: {Hebb: {rule: perceptron, queries: yes}}}",
-            "series.Hebb.queries: true is not allowed",
-        ),
+        ("fig01: {series: {Hebb: {rule: perceptron, queries: yes}}}", "series.Hebb.queries: true is not allowed"),
         ("fig01: {series: {Hebb: {colour: red}}}", "Did you mean 'color'?"),
         ("fig01: {series: {Heb: {drift: 1}}}", "'Heb' is taken to be new. Did you mean 'Hebb'?"),
         ("fig01: {series: {Heb: null}}", "nothing of this name to remove. Did you mean 'Hebb'?"),
@@ -162,8 +152,7 @@ def test_a_rule_that_lacks_the_swept_parameter_stays_out_of_the_family(plan):
         ("fig01: {sweep: {wedge: [1, inf]}, x: wedge}", "'inf' has no place on an axis"),
         ("fig01: {sweep: {noise: {from: 0, to: 0.1, scale: log}}}", "Both must be above 0"),
         (
-            "fig01: "
-            "{sweep: {noise: {from: 0, to: 0.1, points: 9999}, wedge: {from: 0, to: 1, points: 9999}}}",
+            "fig01: {sweep: {noise: {from: 0, to: 0.1, points: 9999}, wedge: {from: 0, to: 1, points: 9999}}}",
             "more than 200 series",
         ),
         ("fig01: {points: 1e9}", "points: 1e9 is not allowed"),

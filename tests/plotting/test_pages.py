@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-
 from online_perceptron.pipeline.figures import FigurePlan
 from online_perceptron.pipeline.publishing import as_cell, page_of
-from online_perceptron.plotting.labels import math_fault
-from online_perceptron.plotting.page import draw, journal_style
+
+from online_perceptron.figures.draw.labels import math_fault
+from online_perceptron.figures.draw.page import draw, journal_style
 from online_perceptron.report.markup import markdown
 
 HEBB = {"alpha": 5, "runs": 8, "experiment": {"rule": "hebb"}}
@@ -46,14 +46,11 @@ def test_the_best_overlap_jumps_across_a_gap():
     with journal_style():
         FigureCanvasAgg(figure := Figure())
         draw(figure, page_of("test", plan.panels, plan.table.compute(1, None)))
-    np.testing.assert_allclose(
-        figure.axes[0].lines[0].get_ydata()[1:], [-0.7268826481, np.nan, 1, 1], atol=1e-8
-    )
+    np.testing.assert_allclose(figure.axes[0].lines[0].get_ydata()[1:], [-0.7268826481, np.nan, 1, 1], atol=1e-8)
 
 
 @pytest.mark.parametrize(
-    ("label", "broken"),
-    [(r"$\alpha$", False), ("5$", False), (r"$\alhpa$", True), ("$x^$", True), ("a\n${$", True)],
+    ("label", "broken"), [(r"$\alpha$", False), ("5$", False), (r"$\alhpa$", True), ("$x^$", True), ("a\n${$", True)]
 )
 def test_mathematics(label, broken):
     assert bool(math_fault(label)) == broken

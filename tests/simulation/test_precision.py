@@ -52,9 +52,7 @@ def test_ten_million_hebbian_examples():
     mean = np.sqrt(2 / np.pi) * (teachers + teachers**3 / 3)  # to first order in 1/N
     students = mean + rng.standard_normal(mean.shape) / np.sqrt(examples)
     errors = np.arccos((students * teachers).sum(1) / np.linalg.norm(students, axis=1)) / np.pi
-    assert_within_errors(
-        binary.error, errors.std() / np.sqrt(8), errors.mean(), slack=errors.mean() * 10 / size
-    )
+    assert_within_errors(binary.error, errors.std() / np.sqrt(8), errors.mean(), slack=errors.mean() * 10 / size)
 
 
 @BOTH

@@ -6,18 +6,16 @@ from hypothesis import given, settings
 from scipy import stats
 
 import online_perceptron as op
-from online_perceptron.kernels.compiler import kernel, run_kernel
-from online_perceptron.kernels.lanes import KEYS, LANES, new_lanes
-from online_perceptron.simulation import spherical, streams
+from online_perceptron.engines.lanes import KEYS, LANES, new_lanes
+from online_perceptron.engines.simulation import spherical, streams
+from online_perceptron.simd.compiler import kernel, run_kernel
 
 DRAWS = 2000
 
 
 def draws(recipes, fields, **values):
     """Fields of the lanes after some kernels, indexed [field, example, run]."""
-    lanes = new_lanes(
-        count=LANES, **dict(zip(KEYS, streams.run_keys(1, range(LANES)).T, strict=True)), **values
-    )
+    lanes = new_lanes(count=LANES, **dict(zip(KEYS, streams.run_keys(1, range(LANES)).T, strict=True)), **values)
     found = []
     for example in range(DRAWS):
         lanes["example"] = example
@@ -57,9 +55,7 @@ def test_single_precision_draws_match_their_formulas():
     run_kernel(kernel((spherical.draw_for_input,)), lanes)
     words = streams.random_word(lanes["input_key"], 0)
     angle = (words >> 32 | 1) * np.pi / 2**32
-    np.testing.assert_allclose(
-        lanes["depth"], -np.log(((words & 0x7FFFFFFF) + 0.5) / 2**31), rtol=1e-6, atol=1e-7
-    )
+    np.testing.assert_allclose(lanes["depth"], -np.log(((words & 0x7FFFFFFF) + 0.5) / 2**31), rtol=1e-6, atol=1e-7)
     np.testing.assert_allclose(lanes["east"], np.sin(angle), rtol=1e-6)
     np.testing.assert_allclose(abs(lanes["north"]), np.cos(angle), atol=3e-7)
 
@@ -84,9 +80,7 @@ def test_no_two_seeds_runs_or_events_share_a_key():
 def test_a_run_depends_on_the_seed_and_its_number_alone(experiment):
     few = op.simulate_runs(experiment, [6], size=45, runs=3, seed=7, threads=1)
     many = op.simulate_runs(experiment, [2, 6, 9], size=45, runs=70, seed=7, threads=3)
-    pd.testing.assert_frame_equal(
-        few, many.query("run < 3 and alpha == 6").reset_index(drop=True), check_exact=True
-    )
+    pd.testing.assert_frame_equal(few, many.query("run < 3 and alpha == 6").reset_index(drop=True), check_exact=True)
 
 
 @pytest.mark.parametrize("inputs", ["spherical", "binary"])

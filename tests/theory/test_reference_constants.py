@@ -38,7 +38,7 @@ def drift_that_saturates_at(width, queries):
 
 def weight(p):
     overlap = 1 / math.hypot(1, p["lam"])
-    general = expected_stability(p["Delta"], overlap, p["lam"] * overlap, math.inf, 0, math.inf)
+    general = expected_stability(p["Delta"], overlap, p["lam"] * overlap, math.inf, 0, math.inf, 0)
     assert self_adaptive(p["Delta"], p["lam"] / math.pi, 1) == pytest.approx(general, rel=1e-10)
     return general
 
@@ -76,9 +76,7 @@ def r_star(p):
 
 
 def alpha_at_minimum(p):
-    return brentq(
-        lambda alpha: probes.value("overlap", alpha)(wedged(p, "hebb")) - r_star({"a": p["a"]}), 1, 99
-    )
+    return brentq(lambda alpha: probes.value("overlap", alpha)(wedged(p, "hebb")) - r_star({"a": p["a"]}), 1, 99)
 
 
 A_C2 = op.critical_wedges()[1]
@@ -110,9 +108,7 @@ EXACT = {
     "perceptron (g=1) fixed point: slow": lambda p: op.relaxation_rates(wedged(p, "perceptron"))[0],
     "perceptron (g=1) fixed point: fast": lambda p: op.relaxation_rates(wedged(p, "perceptron"))[1],
     "Hebb: alpha at": alpha_at_minimum,
-    "optimised queries: decay": lambda p: probes.decay_rate("error", 30, 34)(
-        wedged(p, "hebb", True, rate="optimal")
-    ),
+    "optimised queries: decay": lambda p: probes.decay_rate("error", 30, 34)(wedged(p, "hebb", True, rate="optimal")),
 }
 LAWS = {
     "perceptron": lambda p: wedged(p, "perceptron"),
@@ -138,9 +134,7 @@ ASYMPTOTIC = {
 }
 
 
-@pytest.mark.parametrize(
-    "case", reference("constants"), ids=lambda case: f"{case['quantity']} {case['parameters']}"
-)
+@pytest.mark.parametrize("case", reference("constants"), ids=lambda case: f"{case['quantity']} {case['parameters']}")
 def test_constant(case):
     quantity, parameters = case["quantity"], case["parameters"]
     exact = [measure for name, measure in EXACT.items() if quantity.startswith(name)]

@@ -34,9 +34,7 @@ def test_no_rule_gains_overlap_faster_than_expected_stability(experiment):
 
 
 def test_a_switch_comes_just_after_the_measurement():
-    plain, switched = (
-        op.integrate(op.Experiment(rule="hebb", switches=at), [3, 3 + 1e-9]) for at in ([], [3])
-    )
+    plain, switched = (op.integrate(op.Experiment(rule="hebb", switches=at), [3, 3 + 1e-9]) for at in ([], [3]))
     assert switched.error[0] == pytest.approx(plain.error[0], abs=1e-10)
     assert switched.error[1] == pytest.approx(0.5, abs=1e-8)
     assert switched.length[1] == pytest.approx(plain.length[1], rel=1e-8)
@@ -60,14 +58,7 @@ def test_a_very_long_stiff_run_rests_at_its_fixed_point():
         ({"rule": "adaline"}, 0.206),
         ({"rule": "expected_stability", "wedge": 1.1774, "drift": 1e-6}, 0.5),
         ({"rule": {"name": "adaline", "kappa": 0}, "wedge": 0.3, "drift": [[3, 0.2], [7, 0]]}, 0.5),
-        (
-            {
-                "rule": {"name": "self_adaptive", "estimator": "tan", "omega": 0.05},
-                "wedge": 2,
-                "switches": [4],
-            },
-            0.49,
-        ),
+        ({"rule": {"name": "self_adaptive", "estimator": "tan", "omega": 0.05}, "wedge": 2, "switches": [4]}, 0.49),
     ],
 )
 def test_students_at_rest_do_not_defeat_the_solver(keys, error):

@@ -9,9 +9,7 @@ from helpers import ROOT, assert_within_errors
 from project import WORKFLOW, Project
 
 pytestmark = pytest.mark.xdist_group("default build")
-FIGURES = sorted(
-    str(path.relative_to(ROOT / "figures").with_suffix("")) for path in ROOT.glob("figures/*/*.csv")
-)
+FIGURES = sorted(str(path.relative_to(ROOT / "figures").with_suffix("")) for path in ROOT.glob("figures/*/*.csv"))
 
 
 @pytest.fixture(scope="module")
@@ -31,9 +29,7 @@ def test_the_committed_files_are_those_that_the_build_makes(project):
 def test_committed_numbers_agree_with_the_code(project, name):
     new, old = project.table(name), pd.read_csv(ROOT / "figures" / f"{name}.csv")
     assert list(new)[:7] == ["series", "kind", "x", "y", "sem", "size", "runs"]
-    pd.testing.assert_frame_equal(
-        *(table[["series", "kind", "size", "runs", "panel"]] for table in (new, old))
-    )
+    pd.testing.assert_frame_equal(*(table[["series", "kind", "size", "runs", "panel"]] for table in (new, old)))
     theory = new.kind == "theory"
     assert new.loc[theory, ["sem", "size", "runs"]].isna().all(axis=None)
     np.testing.assert_allclose(new.loc[theory, ["x", "y"]], old.loc[theory, ["x", "y"]], rtol=1e-8, atol=1e-8)
@@ -47,9 +43,7 @@ def test_committed_verdicts_and_counts_agree_with_the_code(project):
     pd.testing.assert_frame_equal(
         *(table[["paper", "location", "claim", "printed", "verdict"]] for table in (new, old))
     )
-    assert_within_errors(
-        new.computed, new["sem"].fillna(0), old.computed, old["sem"].fillna(0), old.tolerance / 2
-    )
+    assert_within_errors(new.computed, new["sem"].fillna(0), old.computed, old["sem"].fillna(0), old.tolerance / 2)
     headline = re.search(r"Of \d+ claims.*?refuted\.", project.figures()["README.md"].decode())[0]
     for page in ("README.md", "figures/README.md"):
         assert headline in " ".join((ROOT / page).read_text("utf-8").split())
@@ -71,14 +65,7 @@ def test_an_overlay_leaves_the_claims_alone_and_its_text_stays_text(project, tmp
     overlay = ["--configfile", "mine.yaml"]
     assert "out of date" in copy.run("--report", "report.html", *overlay, succeeds=False)
     jobs = copy.build(*overlay, targets=[])
-    assert jobs == {
-        "integrate": 1,
-        "simulate": 1,
-        "aggregate": 2,
-        "plot": 1,
-        "replication_report": 1,
-        "all": 1,
-    }
+    assert jobs == {"integrate": 1, "simulate": 1, "aggregate": 2, "plot": 1, "replication_report": 1, "all": 1}
     assert copy.table("drifting/fig07").series.iloc[-1] == f"'{label}"
     assert r"\=&lt;b&gt;\|\*x\*\|\`y\`\_ {{7\*7}} \$(touch hacked)" in copy.figures()["README.md"].decode()
 

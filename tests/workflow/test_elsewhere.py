@@ -25,9 +25,7 @@ def test_a_built_wheel_carries_the_workflow(clean, tmp_path):
     (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
 
     project, command = (Project(tmp_path / "empty", None, ()), [tmp_path / "venv/bin/online-perceptron"])
-    assert str(packages) in project.run(
-        "-c", "import online_perceptron as op; print(op.snakefile())", command=[python]
-    )
+    assert str(packages) in project.run("-c", "import online_perceptron as op; print(op.snakefile())", command=[python])
     project.run("figures/nonmonotonic/fig01.pdf", "--cores", 1, command=command)
     assert len(project.table("nonmonotonic/fig01").series.unique()) == 5
     project.run("--write-config", command=command)
@@ -35,9 +33,7 @@ def test_a_built_wheel_carries_the_workflow(clean, tmp_path):
     assert "exists already" in project.run("--write-config", command=command, succeeds=False)
     project.run("figures/nonmonotonic/fig01.pdf", command=command)
     assert list(project.table("nonmonotonic/fig01").series.unique()) == ["wedge = 3"]
-    assert "bundled/profiles/slurm" in project.run(
-        "papers", "--profile", "slurm", "--list-rules", command=command
-    )
+    assert "bundled/profiles/slurm" in project.run("papers", "--profile", "slurm", "--list-rules", command=command)
 
 
 def test_as_a_module_of_another_workflow(clean, tmp_path):
@@ -72,8 +68,7 @@ def test_slurm_gives_the_same_bytes_in_few_jobs(tmp_path):
         project.write("mine.py", "import online_perceptron as op\n@op.rule\ndef half(): return 0.5\n")
         project.write(
             "large.yaml",
-            "rule_files: [mine.py]\nfigures: "
-            "{mine: {shared: {series: {big: {rule: half, size: 2e5, runs: 1050}}}}}",
+            "rule_files: [mine.py]\nfigures: {mine: {shared: {series: {big: {rule: half, size: 2e5, runs: 1050}}}}}",
         )
     local.build(*overlay)
     slurm = [ROOT / "tests/workflow/with-slurm.sh", "snakemake"]
@@ -107,10 +102,7 @@ def test_resources_follow_the_size_and_grow_on_a_retry(tmp_path):
             .split("rule simulate:")[1]
             .split("\n\n")[0]
         )
-        return [
-            int((re.findall(rf"{key}(?:=|: )(\d+)", job) or [1])[0])
-            for key in ("threads", "mem_mb", "runtime")
-        ]
+        return [int((re.findall(rf"{key}(?:=|: )(\d+)", job) or [1])[0]) for key in ("threads", "mem_mb", "runtime")]
 
     project = Project(tmp_path)
     small, large, again = resources(100, 1), resources(50_000, 1), resources(50_000, 2)

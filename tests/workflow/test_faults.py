@@ -90,12 +90,10 @@ def test_bad_input_stops_before_any_job_without_a_traceback(tmp_path, overlay, m
 
 def test_a_simulation_that_turns_to_nan_is_an_error_and_no_figure(tmp_path):
     project = Project(
-        tmp_path,
-        "rule_files: [bad.py]\nfigures: {a: {b: {alpha: 3, show: simulation, experiment: {rule: doomed}}}}",
+        tmp_path, "rule_files: [bad.py]\nfigures: {a: {b: {alpha: 3, show: simulation, experiment: {rule: doomed}}}}"
     )
     project.write(
-        "bad.py",
-        "import math, online_perceptron as op\n@op.rule\ndef doomed(alpha): return math.sqrt(2 - alpha)",
+        "bad.py", "import math, online_perceptron as op\n@op.rule\ndef doomed(alpha): return math.sqrt(2 - alpha)"
     )
     output = project.run("figures/a/b.pdf", succeeds=False)
     assert "turned to NaN" in output
@@ -105,9 +103,7 @@ def test_a_simulation_that_turns_to_nan_is_an_error_and_no_figure(tmp_path):
 
 
 def test_code_that_is_edited_during_a_build_leaves_no_result(tmp_path):
-    project = Project(
-        tmp_path, "rule_files: [mine.py]\nfigures: {a: {b: {alpha: 1, experiment: {rule: mine}}}}"
-    )
+    project = Project(tmp_path, "rule_files: [mine.py]\nfigures: {a: {b: {alpha: 1, experiment: {rule: mine}}}}")
     project.write("helper.py", "def size(): return 1.0\n")
     project.write(
         "mine.py",

@@ -127,10 +127,7 @@ def test_edits_to_the_source(tmp_path):
         moved = abs(project.table("mine/curves").groupby(["series", "kind"]).y.last() - before) > 1e-6
         return jobs, set(moved.index[moved])
 
-    assert after("theory/flow.py", '"""The differential', '# A comment.\n"""All the differential') == (
-        {},
-        set(),
-    )
+    assert after("theory/flow.py", '"""The differential', '# A comment.\n"""All the differential') == ({}, set())
     assert after("plotting/style.py", '"font.size": 9', '"font.size": 10') == ({"plot": 3}, set())
     assert after("model/rules.py", "return kappa - stability\n", "return kappa - stability / 2\n") == (
         {"integrate": 2, "simulate": 3, "aggregate": 2, "plot": 2},
@@ -154,21 +151,14 @@ def test_edits_to_a_rule_file_and_to_what_it_imports(built):
         "import margins\nimport online_perceptron as op\n\n@op.rule(scale_free=True)\ndef "
         "mine(stability):\n    return margins.KAPPA - stability\n",
     )
-    built.write(
-        "mine.yaml", "rule_files: mine.py\nfigures: {mine: {shared: {series: {again: {rule: mine}}}}}"
-    )
+    built.write("mine.yaml", "rule_files: mine.py\nfigures: {mine: {shared: {series: {again: {rule: mine}}}}}")
     for file, old, new, kappa in [
         ("mine.py", "", "", 0.5),
         ("margins.py", "0.5", "0.25", 0.25),
         ("mine.py", "- st", "+ 1 - st", 1.25),
     ]:
         built.edit(file, old, new)
-        assert built.build("--configfile", "mine.yaml") == {
-            "integrate": 1,
-            "simulate": 1,
-            "aggregate": 1,
-            "plot": 1,
-        }
+        assert built.build("--configfile", "mine.yaml") == {"integrate": 1, "simulate": 1, "aggregate": 1, "plot": 1}
         adaline = op.Experiment(rule={"name": "adaline", "kappa": kappa}, drift=0.1)
         exact = [op.simulate(adaline, 2, 20, 16).overlap[0], op.integrate(adaline, 2).overlap[0]]
         assert [*built.table("mine/shared").groupby("kind").y.last()] == pytest.approx(exact, abs=1e-9)
@@ -189,10 +179,7 @@ def test_prune_removes_what_is_unused_and_nothing_else(built):
 
 def test_provenance(clean):
     record = json.loads(clean.figures()["mine/curves.json"])
-    assert record["series"][0]["experiment"] == {
-        "rule": {"name": "hebb", "rate": 1, "decay": 0},
-        "drift": 0.1,
-    }
+    assert record["series"][0]["experiment"] == {"rule": {"name": "hebb", "rate": 1, "decay": 0}, "drift": 0.1}
     assert (record["seed"], record["series"][0]["size"], record["series"][0]["runs"]) == (1, 20, 16)
     assert {"theory", "simulation", "plotting", "rule hebb"} <= record["code"].keys()
     assert {"python", "numpy", "scipy", "numba", "matplotlib"} <= record["versions"].keys()

@@ -3,16 +3,17 @@ rule aggregate:
     input:
         jobs.results_for,
     output:
-        "results/aggregation/{digest}.npz",
+        "results/aggregation/{table}.npz",
     log:
-        "results/logs/aggregation/{digest}.log",
+        "results/logs/aggregation/{table}.log",
+    priority: 2
     localrule: True
     run:
-        jobs.compute(wildcards, threads, log)
+        jobs.aggregate(wildcards, log)
 
 
 rule prune:
-    """Delete the cached results that nothing in the config uses."""
+    """Delete the cached results that neither the config nor any figure on disk uses."""
     log:
         "results/logs/prune.log",
     localrule: True

@@ -1,21 +1,27 @@
+# `update` keeps the last good files if a job fails.
 rule plot:
     """One figure as PDF, PNG and CSV, with its provenance."""
     input:
         lambda wildcards: jobs.inputs_of(wildcards.figure),
     output:
-        "figures/{figure}.pdf",
-        report(
-            "figures/{figure}.png",
-            caption="../report/figure.rst",
-            category=jobs.category,
-            labels=jobs.labels,
+        update("figures/{figure}.pdf"),
+        update(
+            report(
+                "figures/{figure}.png",
+                caption="../report/figure.rst",
+                category=jobs.category,
+                labels=jobs.labels,
+            )
         ),
-        "figures/{figure}.csv",
-        "figures/{figure}.json",
+        update("figures/{figure}.csv"),
+        update("figures/{figure}.json"),
     log:
         "results/logs/plots/{figure}.log",
+    wildcard_constraints:
+        figure=jobs.figure_pattern,
+    priority: 2
     localrule: True
     params:
-        captions=jobs.captions,
+        caption=lambda wildcards, output: jobs.captions.figure(wildcards.figure),
     run:
         jobs.write(wildcards.figure, log)

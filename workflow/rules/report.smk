@@ -1,15 +1,12 @@
-rule check_claim:
-    """Measure one statement of a paper."""
+rule check_claims:
+    """Measure some statements of a paper."""
     output:
-        "results/claims/{digest}.npz",
+        "results/claims/{claims}.npz",
     log:
-        "results/logs/claims/{digest}.log",
-    group:
-        jobs.group
+        "results/logs/claims/{claims}.log",
     resources:
         mem_mb=jobs.megabytes,
         runtime=jobs.minutes,
-        turns=1,
     run:
         jobs.compute(wildcards, threads, log)
 
@@ -19,31 +16,50 @@ rule claims:
     input:
         lambda wildcards: jobs.inputs_of("claims"),
     output:
-        report(
-            "figures/claims.csv",
-            caption="../report/claims.rst",
-            category="Claims",
-            labels={"table": "All claims and their verdicts"},
+        update(
+            report(
+                "figures/claims.csv",
+                caption="../report/claims.rst",
+                category="Claims",
+                labels={"table": "All claims and their verdicts"},
+            )
         ),
-        "figures/claims.json",
+        update("figures/remarks.csv"),
+        update("figures/claims.json"),
     log:
         "results/logs/claims.log",
     localrule: True
     params:
-        captions=jobs.captions,
+        caption=lambda wildcards, output: jobs.captions.claims(),
     run:
         jobs.write("claims", log)
 
 
-rule replication_report:
-    """The page that shows the verdicts and the figures."""
+rule gallery:
+    """The page that shows the replication's figures, or those of a group of your own."""
     input:
-        lambda wildcards: jobs.inputs_of("report"),
+        lambda wildcards: jobs.inputs_of(wildcards.page),
     output:
-        "figures/README.md",
-        "results/report.json",
+        update("figures/{page}.md"),
+        update("figures/{page}.json"),
     log:
-        "results/logs/report.log",
+        "results/logs/galleries/{page}.log",
+    wildcard_constraints:
+        page=jobs.page_pattern,
     localrule: True
     run:
-        jobs.write("report", log)
+        jobs.write(wildcards.page, log)
+
+
+rule article:
+    """The replication as an article."""
+    input:
+        lambda wildcards: jobs.inputs_of("article"),
+    output:
+        update("figures/article.pdf"),
+        update("figures/article.json"),
+    log:
+        "results/logs/article.log",
+    localrule: True
+    run:
+        jobs.write("article", log)

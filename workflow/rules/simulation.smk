@@ -1,15 +1,12 @@
 rule simulate:
-    """One batch of Monte Carlo runs."""
+    """One costly batch of Monte Carlo runs, or a figure's small ones."""
     output:
-        "results/simulation/{digest}.npz",
+        "results/simulation/{simulation}.npz",
     log:
-        "results/logs/simulation/{digest}.log",
-    group:
-        jobs.group
+        "results/logs/simulation/{simulation}.log",
     threads: jobs.threads
     resources:
         mem_mb=jobs.megabytes,
         runtime=jobs.minutes,
-        turns=1,
     run:
         jobs.compute(wildcards, threads, log)

@@ -1,14 +1,13 @@
 rule integrate:
-    """A curve, or a sweep of stationary values, at N = ∞."""
+    """A figure's curves and stationary values at N = ∞."""
     output:
-        "results/theory/{digest}.npz",
+        "results/theory/{theory}.npz",
     log:
-        "results/logs/theory/{digest}.log",
-    group:
-        jobs.group
+        "results/logs/theory/{theory}.log",
+    # It may find that a simulation is too short, and had better do so first.
+    priority: 1
     resources:
         mem_mb=jobs.megabytes,
         runtime=jobs.minutes,
-        turns=1,
     run:
         jobs.compute(wildcards, threads, log)

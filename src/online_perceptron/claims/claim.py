@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from online_perceptron.model.experiment import Experiment, Start
 
+VERDICTS = ("reproduced", "corrected", "refuted")
 FIRST_RUNS, MOST_RUNS = 500, 128_000
 DECISIVE = 4  # standard errors between a measurement and the edge of what passes
 
@@ -20,10 +21,10 @@ class Symbols:
     """A claim's experiment in the papers' letters. D is INK's Δ, and (R, l) is the start."""
 
     def __init__(self, experiment: Experiment) -> None:
-        start = experiment.start
+        start, phase = experiment.start, experiment.phases()[0]
         self.R, self.l = (start.overlap, start.length) if isinstance(start, Start) else (0.0, 0.0)
         self.s = math.sqrt(1 - self.R**2)
-        self.a, self.noise, self.T = (experiment.wedge, experiment.noise, experiment.phases()[0].drift)
+        self.a, self.noise, self.T = experiment.wedge, phase.noise, phase.drift
         self.D = math.exp(-(self.a**2) / 2)
         self.A = 1 - 2 * self.D
         self.b = math.sqrt(2 / math.pi) * self.A
@@ -37,9 +38,15 @@ class Statement(NamedTuple):
     text: str
     value: float | Callable[[Symbols], float]
     relation: Literal["=", ">", "<", "≥", "≤"] = "="
+    is_reading: bool = False
 
     def evaluated(self, experiment: Experiment) -> float:
         return float(self.value(Symbols(experiment)) if callable(self.value) else self.value)
+
+
+def reading(text: str, value: float | Callable[[Symbols], float], relation: Any = "=") -> Statement:
+    """What we take a sentence to mean, where the paper prints no formula or number."""
+    return Statement(text, value, relation, is_reading=True)
 
 
 class Sampled(NamedTuple):
@@ -49,21 +56,30 @@ class Sampled(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    verdict: str
+    """`passed` is 0 if the printed statement passes, 1 if only the corrected one does, and else 2."""
+
+    passed: float
     computed: float
     sem: float
-    runs: int
+    runs: float
     printed: float
     corrected: float
+
+    @property
+    def verdict(self) -> str:
+        return VERDICTS[int(self.passed)]
 
 
 @dataclass(frozen=True)
 class Claim:
-    """One statement of a paper.
+    """One statement of a paper, or one remark of ours.
 
     `tolerance` is relative, unless `absolute` is set or the stated value is 0. A strict inequality
-    must hold by more than the tolerance. `scan` marks a fault that may be the scanned text's, and
-    `finding` says what a correction changes in the physics.
+    must hold by more than the tolerance. `scan` marks a fault that may be the scanned text's. The
+    article refers to a claim by its `key`.
+
+    `severity` grades a fault: the physics changes (`conclusion`), a rate or a prefactor does
+    (`formula`), or it is a misprint or a sentence that the paper has right elsewhere (`slip`).
     """
 
     location: str
@@ -76,7 +92,8 @@ class Claim:
     _: KW_ONLY
     absolute: bool = False
     scan: bool = False
-    finding: str = ""
+    severity: Literal["conclusion", "formula", "slip", ""] = ""
+    key: str = ""
 
     def built(self) -> Experiment:
         """A claim about the teacher alone names no rule, and any will do."""
@@ -110,8 +127,6 @@ class Claim:
             if runs >= MOST_RUNS or not any(abs(margin) < DECISIVE * sem for margin in margins):
                 break
             runs *= 4
-        passed = [
-            name for name, margin in zip(("reproduced", "corrected"), margins, strict=False) if margin >= 0
-        ]
+        passed = next((index for index, margin in enumerate(margins) if margin >= 0), 2)
         printed, corrected, *_ = [value for _, value in stated] + [math.nan]
-        return Outcome(next(iter(passed), "refuted"), float(measured), float(sem), runs, printed, corrected)
+        return Outcome(passed, float(measured), float(sem), runs, printed, corrected)

@@ -20,14 +20,8 @@ def start(overlap: float, length: float = 1.0, alpha: float = 0.0) -> dict[str, 
 
 
 def changed(experiment: Experiment, **keys: Any) -> Experiment:
-    """A copy with other values for its own keys, its rule's parameters, or its start's."""
-    rule = {key: keys.pop(key) for key in [*keys] if key in experiment.rule.definition.parameters}
-    begin = {key: keys.pop(key) for key in [*keys] if key in Start.model_fields}
-    if rule:
-        keys["rule"] = {"name": experiment.rule.definition, **experiment.rule.parameters, **rule}
-    if begin:
-        keys["start"] = dict(experiment.start) | begin  # type: ignore[arg-type]
-    return experiment.replace(**keys)
+    """`replace`, where `overlap` and `length` stand for those of the start."""
+    return experiment.replace(**{f"start.{key}" if key in Start.model_fields else key: keys[key] for key in keys})
 
 
 def curve(experiment: Experiment, quantity: str, alpha: Any) -> Floats:
@@ -53,9 +47,7 @@ def velocity(quantity: str) -> Probe:
     def probe(experiment: Experiment) -> float:
         first, second = curve(experiment, "overlap", experiment.first_alpha + np.array([0, 1e-9]))
         step = 1e-3 * min(
-            1,
-            getattr(experiment.start, "length", 1) ** 2,
-            abs(first or 1) * 1e-9 / (abs(second - first) + 1e-30),
+            1, getattr(experiment.start, "length", 1) ** 2, abs(first or 1) * 1e-9 / (abs(second - first) + 1e-30)
         )
         values = curve(experiment, quantity, experiment.first_alpha + step * np.arange(4))
         return float(np.dot([-11, 18, -9, 2], values) / (6 * step))
@@ -80,9 +72,7 @@ def log_slope(x: Any, y: Any) -> float:
 def exponent(quantity: str = "error", alpha: float = 1e8, to_limit: bool = True) -> Probe:
     """The power of α with which the curve nears its limit, or else with which it grows."""
     times = alpha * np.array([0.25, 0.5, 1])
-    return lambda each: log_slope(
-        times, gap(quantity, times)(each) if to_limit else curve(each, quantity, times)
-    )
+    return lambda each: log_slope(times, gap(quantity, times)(each) if to_limit else curve(each, quantity, times))
 
 
 def decay_rate(quantity: str, first: float, last: float) -> Probe:
@@ -99,6 +89,11 @@ def drift_exponent(experiment: Experiment) -> float:
 def versus(probe: Probe, combine: Callable[[float, float], float] = np.subtract, **keys: Any) -> Probe:
     """The measurement less, or otherwise combined with, that of an experiment with other keys."""
     return lambda experiment: combine(probe(experiment), probe(changed(experiment, **keys)))
+
+
+def among(choose: Callable[[list[float]], float], probe: Probe, *variants: Keys) -> Probe:
+    """One number for a statement that covers several cases: the `min` or the `max` over them."""
+    return lambda experiment: choose([probe(changed(experiment, **keys)) for keys in variants])
 
 
 def least(function: Callable[[float], float], low: float, high: float, within: float = 1e-6) -> Any:
@@ -128,9 +123,7 @@ def threshold(key: str, probe: Probe, low: float, high: float) -> Probe:
 def fastest_rate(experiment: Experiment) -> float:
     """The constant g that raises the overlap fastest at the start, from a parabola through three."""
     rates = [0.5, 1, 2]
-    square, linear, _ = np.polyfit(
-        rates, [velocity("overlap")(changed(experiment, rate=g)) for g in rates], 2
-    )
+    square, linear, _ = np.polyfit(rates, [velocity("overlap")(changed(experiment, rate=g)) for g in rates], 2)
     return float(-linear / (2 * square))
 
 
@@ -149,15 +142,11 @@ def mistakes(experiment: Experiment) -> tuple[float, float, float]:
 RunProbe = Callable[[Experiment, int, int], Floats]
 
 
-def averaged(
-    alpha: Any, size: int, quantity: str = "error", weights: Sequence[float] | None = None
-) -> RunProbe:
+def averaged(alpha: Any, size: int, quantity: str = "error", weights: Sequence[float] | None = None) -> RunProbe:
     """Each run's mean over the α, or its sum with these weights."""
 
     def probe(experiment: Experiment, seed: int, runs: int) -> Floats:
-        table = simulate_runs(
-            experiment, alpha, size, runs, seed, threads=1, extra=[quantity], progress=False
-        )
+        table = simulate_runs(experiment, alpha, size, runs, seed, threads=1, extra=[quantity], progress=False)
         values: Floats = table[quantity].to_numpy().reshape(runs, -1)
         return values.mean(1) if weights is None else (values * weights).sum(1)
 
@@ -175,6 +164,12 @@ def _estimate(values: Floats) -> tuple[float, float]:
 
 def mean(probe: RunProbe, less: Probe = lambda _: 0.0) -> Sampled:
     return Sampled(lambda each, seed, runs: _estimate(probe(each, seed, runs) - less(each)))
+
+
+def largest(measure: Sampled, *variants: Keys) -> Sampled:
+    return Sampled(
+        lambda each, seed, runs: max(measure.estimate(changed(each, **keys), seed, runs) for keys in variants)
+    )
 
 
 def lead(probe: RunProbe, *rivals: Keys) -> Sampled:

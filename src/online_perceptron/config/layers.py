@@ -1,125 +1,116 @@
-"""Reads config files, and merges each overlay over what came before it."""
+"""Merges each layer of a config over those before it, and remembers where every value was written."""
 
-import sys
-import traceback
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import yaml
 from pydantic import BaseModel, ValidationError
 
-from online_perceptron.errors import InputError, KeyPath, PerceptronError, RuleError, located, nearest
+from online_perceptron import limits
+from online_perceptron.errors import InputError, KeyPath, located, nearest
 from online_perceptron.model.values import first_fault
 
 Model = TypeVar("Model", bound=BaseModel)
-NULLS = ("null", "Null", "NULL", "None", "~")
+# Nested mappings whose leaves are `Written`.
+Tree = dict[str, Any]
+# For these keys a bare name is short for a mapping with this one key.
+SHORT_FOR = {"rule": "name", "x": "quantity", "y": "quantity", "z": "quantity"}
 
 
-class TextLoader(yaml.CSafeLoader):
-    """Leaves every scalar as text, so that YAML's guesses (`no`, `010`, `1:30`) change nothing."""
+@dataclass(frozen=True, eq=False)
+class Written:
+    """A value, the keys that lead to it, and the number of its layer. None removes what it is merged over."""
 
-    yaml_implicit_resolvers = {  # noqa: RUF012
-        first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith(("null", "merge"))]
-        for first, resolvers in yaml.CSafeLoader.yaml_implicit_resolvers.items()
-    }
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(f"the key {key.value!r} is given twice", key.start_mark)
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
+    value: Any
+    path: KeyPath
+    layer: int
 
 
-def read(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            layer = yaml.load(file, TextLoader) or {}
-    except (OSError, yaml.YAMLError) as error:
-        raise InputError(f"Cannot read {path.name}: {error}") from None
-    if not isinstance(layer, dict):
-        raise InputError(f"{path.name} must hold keys with values.")
-    return layer
-
-
-def from_command_line(value: Any) -> Any:
-    """What `--config` gave. Snakemake hands on nested values as text, even a null."""
-    if isinstance(value, Mapping):
-        return {key: from_command_line(item) for key, item in value.items()}
-    return None if value in NULLS else value
-
-
-def merged(base: Mapping[str, Any], overlay: Mapping[Any, Any]) -> dict[str, Any]:
-    """Mappings merge and keep their order; anything else replaces. A null stays, as None."""
-    result = dict(base)
-    for key, value in overlay.items():
-        key, old = str(key), base.get(str(key))
-        if isinstance(value, Mapping):
-            if key in ("rule", "x", "y") and isinstance(old, str):
-                old = {"name" if key == "rule" else "quantity": old}
-            # Another rule's parameters do not carry over.
-            if not isinstance(old, Mapping) or (key == "rule" and _renames(old, value)):
-                old = {}
-            result[key] = merged(old, value)
-        else:
-            result[key] = value
-    return result
-
-
-def _renames(old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
-    return "name" in old and "name" in new and old["name"] != new["name"]
-
-
-def without_nulls(mapping: Mapping[str, Any]) -> dict[str, Any]:
+def as_tree(mapping: Mapping[Any, Any], layer: int, path: KeyPath = ()) -> Tree:
+    if len(path) > limits.CONFIG_DEPTH:
+        raise InputError(f"it has more than {limits.CONFIG_DEPTH} levels, which is the limit.", *path[:4])
     return {
-        key: without_nulls(value) if isinstance(value, Mapping) else value
+        str(key): as_tree(value, layer, (*path, str(key)))
+        if isinstance(value, Mapping)
+        else Written(value, (*path, str(key)), layer)
         for key, value in mapping.items()
-        if value is not None
     }
 
 
-def stacked(defaults: Mapping[str, Any], overlays: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
-    """All the layers as one. Nulls stay in it, since a panel's have yet to act on its figure's keys."""
-    result = merged({}, defaults)
-    for overlay in overlays:
-        _refuse_idle_removals(result, merged({}, overlay), ())
-        result = merged(result, overlay)
+def plain(tree: Any) -> Any:
+    return {key: plain(item) for key, item in tree.items()} if isinstance(tree, dict) else tree.value
+
+
+def leaves(tree: Any) -> Iterator[Written]:
+    if isinstance(tree, dict):
+        for item in tree.values():
+            yield from leaves(item)
+    elif tree is not None:
+        yield tree
+
+
+def looked_up(tree: Any, keys: Iterable[str | int]) -> Any:
+    """What lies at these keys, or None."""
+    for key in keys:
+        tree = tree.get(key) if isinstance(tree, dict) else None
+    return tree
+
+
+def is_null(item: object) -> bool:
+    return isinstance(item, Written) and item.value is None
+
+
+def merged(base: Tree, overlay: Tree) -> Tree:
+    """Mappings merge and keep their order; anything else replaces.
+
+    A null with nothing to remove stays, since a panel's or a series' has yet to meet its figure's keys.
+    """
+    result = dict(base)
+    for key, new in overlay.items():
+        old = base.get(key)
+        if is_null(new) and old is not None and not is_null(old):
+            del result[key]
+            continue
+        if key in SHORT_FOR and old is not None and not is_null(old) and not is_null(new):
+            old, new = _spelt_out(SHORT_FOR[key], old, new)
+        result[key] = merged(old, new) if isinstance(old, dict) and isinstance(new, dict) else new
     return result
 
 
-def _refuse_idle_removals(base: Any, overlay: Mapping[str, Any], path: KeyPath) -> None:
-    base = base if isinstance(base, Mapping) else {}
-    holds_names = path[:1] == ("figures",) and (len(path) < 3 or path[3:] in (("series",), ("panels",)))
-    for key, value in overlay.items():
-        if value is None and holds_names and key not in base:
-            advice = nearest(key, base) or " For one with no keys of its own, write {}."
-            raise InputError(f"there is nothing of this name to remove.{advice}", *path, key)
-        if isinstance(value, Mapping):
-            _refuse_idle_removals(base.get(key), value, (*path, key))
+def _spelt_out(main: str, old: Any, new: Any) -> tuple[Any, Any]:
+    """A bare name replaces a mapping that has one, and completes a mapping that has none."""
+    old = old if isinstance(old, dict) else {main: old}
+    if not isinstance(new, dict):
+        return (old, {main: new}) if main == "name" and main not in old else (None, new)
+    names = [plain(each[main]) for each in (old, new) if main in each]
+    names = [getattr(name, "name", name) for name in names]
+    is_another_rule = main == "name" and len(names) == 2 and names[0] != names[1]
+    return {} if is_another_rule else old, new
 
 
-def validated(model: type[Model], raw: Mapping[str, Any], path: KeyPath = ()) -> Model:
+def stacked(layers: Sequence[Mapping[str, Any]]) -> Tree:
+    """All the layers as one."""
+    result: Tree = {}
+    for number, layer in enumerate(layers):
+        tree = as_tree(layer, number)
+        for written in filter(is_null, leaves(tree)):
+            parents = list(written.path[:-1])
+            if parents == ["titles"] or (parents[:1] == ["figures"] and len(parents) < 3):
+                refuse_idle_removal(written, looked_up(result, parents) or {})
+        result = merged(result, tree)
+    return result
+
+
+def refuse_idle_removal(null: Written, names: Any) -> None:
+    if not isinstance(names, dict) or null.path[-1] not in names:
+        hint = nearest(null.path[-1], names) if isinstance(names, dict) else ""
+        advice = hint or " For one with no keys of its own, write {}."
+        raise InputError(f"there is nothing of this name to remove.{advice}", *null.path)
+
+
+def validated(model: type[Model], tree: Tree, path: KeyPath = ()) -> Model:
     try:
-        return model.model_validate(without_nulls(raw))
+        return model.model_validate(plain(tree))
     except ValidationError as error:
         with located(*path):
             raise first_fault(error) from None
-
-
-def load_rule_file(path: Path) -> None:
-    """Run a user's file for the rules that it declares. It may import its neighbours."""
-    if not path.is_file():
-        raise InputError(f"rule_files: there is no file {str(path)!r} in {Path.cwd()}.")
-    sys.path.append(str(path.resolve().parent))
-    try:
-        exec(compile(path.read_bytes(), path, "exec"), {"__name__": "rule_file", "__file__": str(path)})
-    except PerceptronError:
-        raise
-    except Exception as error:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
-        ]
-        line = lines[-1] if lines else getattr(error, "lineno", 1)
-        raise RuleError(f"{path}, line {line}: {type(error).__name__}: {error}") from None

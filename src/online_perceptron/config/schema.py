@@ -1,16 +1,28 @@
 """The keys of a config file. The reference page and the JSON Schema are made from these."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, create_model
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, TypeAdapter, create_model, model_validator
 
 from online_perceptron import limits
+from online_perceptron.errors import InputError
 from online_perceptron.model.experiment import ALPHA, RUNS, SEED, SIZE, Experiment
-from online_perceptron.model.values import Allowed, Strict
+from online_perceptron.model.values import Allowed, Strict, as_number, is_list
 
+RESERVED_NAMES = (
+    "README",
+    "README.md",
+    "README.json",
+    "claims.csv",
+    "claims.json",
+    "remarks.csv",
+    "article.pdf",
+    "article.json",
+)
 POINTS = Allowed(least=1, most=limits.POINTS, whole=True)
 DURATION = Allowed(above=0, most=limits.ALPHA)
 Number = Annotated[float, Allowed()]
@@ -51,12 +63,29 @@ def _rising(pair: tuple[float, float]) -> tuple[float, float]:
 
 
 def _listed(value: Any) -> Any:
-    return list(value) if isinstance(value, list | tuple | range | np.ndarray) else [value]
+    return list(value) if is_list(value) else [value]
+
+
+def _without_removed(value: Any) -> Any:
+    return {key: item for key, item in value.items() if item is not None} if isinstance(value, Mapping) else value
+
+
+def _distinct_files(named: dict[str, Any]) -> dict[str, Any]:
+    seen = {name.casefold(): name for name in RESERVED_NAMES}
+    for name in named:
+        key = unicodedata.normalize("NFC", name).casefold()
+        if key in seen:
+            why = "the workflow's own files have it" if seen[key] in RESERVED_NAMES else "macOS and Windows ignore case"
+            raise InputError(f"its files would collide with those of {seen[key]!r}, since {why}. Rename it.", name)
+        seen[key] = name
+    return named
 
 
 Text = Annotated[str, BeforeValidator(_text)]
 Label = Annotated[Text, AfterValidator(_label)]
 FileName = Annotated[Text, AfterValidator(_file_name)]
+Named = BeforeValidator(_without_removed)
+Files = AfterValidator(_distinct_files)
 Interval = Annotated[tuple[Number, Number], AfterValidator(_rising)]
 
 
@@ -68,30 +97,45 @@ class Grid(Strict):
     points: Annotated[int, POINTS] = Field(default=11, description="How many values.")
     scale: Scale = Field(default="linear", description="`log` spaces them in equal ratios.")
 
-    def values(self) -> list[float]:
+    @model_validator(mode="after")
+    def _refuse_empty_steps(self) -> Self:
         if self.scale == "log" and min(self.first, self.to) <= 0:
-            raise ValueError(
-                f"a logarithmic grid cannot run from {self.first:g} to {self.to:g}. Both must be above 0."
-            )
+            raise ValueError(f"a logarithmic grid cannot run from {self.first:g} to {self.to:g}. Both must be above 0.")
+        if self.points == 1 and self.first != self.to:
+            raise InputError("one point cannot reach from `from` to `to`. Write that value alone.", "points")
+        return self
+
+    def values(self) -> list[float]:
         spaced = np.geomspace if self.scale == "log" else np.linspace
         # Rounded, so that 0.3 in a grid and 0.3 in a list are one result.
         return [float(f"{value:.12g}") for value in spaced(self.first, self.to, self.points)]
 
 
 def _values(given: Any) -> list[Any]:
-    values: list[Any] = []
-    for item in _listed(given):
-        is_grid = isinstance(item, Mapping) and not item.keys().isdisjoint({"from", "to", "points"})
-        values += Grid.model_validate(item).values() if is_grid else [item]
-        if len(values) > limits.POINTS:
-            break
-    if not 0 < len(values) <= limits.POINTS:
+    """Values and grids. A grid is expanded only when its figure is wanted."""
+    if is_list(given) and len(given) > limits.POINTS:
         raise ValueError(f"a sweep takes from 1 to {limits.POINTS} values.")
-    return values
+    items = [
+        Grid.model_validate(item) if isinstance(item, Mapping) and item.keys() & {"from", "to", "points"} else item
+        for item in _listed(given)
+    ]
+    if not 0 < count(items) <= limits.POINTS:
+        raise ValueError(f"a sweep takes from 1 to {limits.POINTS} values.")
+    if any(item is None for item in items):
+        raise ValueError("one of its values is missing.")
+    return items
+
+
+def count(items: list[Any]) -> int:
+    return sum(item.points if isinstance(item, Grid) else 1 for item in items)
+
+
+def expanded(items: list[Any]) -> list[Any]:
+    return [value for item in items for value in (item.values() if isinstance(item, Grid) else [item])]
 
 
 def _span(value: Any) -> tuple[float | None, float]:
-    if isinstance(value, list | tuple) and len(value) == 2:
+    if is_list(value) and len(value) == 2:
         return _rising((ALPHA.parse(value[0]), ALPHA.parse(value[1])))
     return None, DURATION.parse(value)
 
@@ -108,12 +152,9 @@ class Axis(Strict):
     quantity: Text | None = Field(default=None, description="What the axis shows.")
     scale: Scale | None = Field(
         default=None,
-        description="`linear` or `log`. By default `log` for a swept parameter that spans two "
-        "decades in equal ratios.",
+        description="`linear` or `log`. By default `log` for a swept parameter that spans two decades in equal ratios.",
     )
-    range: Interval | None = Field(
-        default=None, description="The least extent. It grows to hold all the data."
-    )
+    range: Interval | None = Field(default=None, description="The least extent. It grows to hold all the data.")
     label: Label | None = Field(default=None, description="Replaces the quantity's own label.")
     marks: list[Literal["a_c1", "a_c2"]] = Field(default=[], description="Critical widths to mark.")
 
@@ -121,8 +162,7 @@ class Axis(Strict):
 AnyAxis = Annotated[
     Axis,
     BeforeValidator(
-        lambda value: {"quantity": value} if isinstance(value, str) else value,
-        json_schema_input_type=Axis | str,
+        lambda value: {"quantity": value} if isinstance(value, str) else value, json_schema_input_type=Axis | str
     ),
 ]
 
@@ -138,12 +178,13 @@ Changes: Any = create_model(
 def _reference(value: Any) -> Any:
     if isinstance(value, str):
         return TypeAdapter(Literal["theory", "best"]).validate_python(value)
-    return Changes.model_validate(value).model_dump(exclude_none=True)
+    Changes.model_validate(value)
+    if not value:
+        raise ValueError("it changes nothing in the experiment.")
+    return value
 
 
-Reference = Annotated[
-    Any, PlainValidator(_reference, json_schema_input_type=Literal["theory", "best"] | Changes)
-]
+Reference = Annotated[Any, PlainValidator(_reference, json_schema_input_type=Literal["theory", "best"] | Changes)]
 
 
 class Settings(Strict):
@@ -151,7 +192,8 @@ class Settings(Strict):
 
     alpha: Span | None = Field(
         default=None,
-        description="The last α, or `[first, last]`. Against a swept parameter, the length of each run.",
+        description="The last α, or `[first, last]`. Against a swept parameter it is the length of each "
+        "run, by default long enough to settle.",
     )
     size: Annotated[int, SIZE] = Field(default=149, description="The input dimension N.")
     runs: Annotated[int, RUNS] = Field(default=50, description="How many runs to average.")
@@ -159,7 +201,7 @@ class Settings(Strict):
         default=None, description="How many steps of α to simulate: by default 20, or 200 for a band."
     )
     show: Show = Field(default="both", description="What to draw.")
-    sweep: dict[Text, Values] = Field(
+    sweep: Annotated[dict[Text, Values], Named] = Field(
         default={}, description="Parameters, each with a list or a grid of values."
     )
     simulate_at: Values | None = Field(
@@ -167,8 +209,7 @@ class Settings(Strict):
     )
     average_over: Annotated[float, DURATION] | None = Field(
         default=None,
-        description="Against a swept parameter, how much α to average at the end of each run: by "
-        "default half.",
+        description="Against a swept parameter, how much α to average at the end of each run: by default half.",
     )
     stationary: bool = Field(
         default=True,
@@ -177,26 +218,44 @@ class Settings(Strict):
     )
     binned: bool = Field(default=False, description="Average each simulated point over its step of α.")
     reference: Reference = Field(
-        default=None,
-        description="What `excess` is measured from: `theory`, `best`, or changes to the experiment.",
+        default=None, description="What `excess` is measured from: `theory`, `best`, or changes to the experiment."
     )
     slope: Interval | None = Field(
         default=None, description="Fit a power law over this range of x, and give its exponent in the legend."
     )
 
 
+# What each setting and look is for, to say why one had no effect.
+USES = {
+    **dict.fromkeys(("alpha", "size", "runs"), "a series that learns"),
+    **dict.fromkeys(("points", "binned"), "a simulated curve against α or a flow"),
+    **dict.fromkeys(("simulate_at", "average_over", "stationary"), "a series against a swept parameter"),
+    **dict.fromkeys(("marker", "filled"), "a series with markers"),
+    "reference": "a series with an excess on an axis",
+    "slope": "a curve",
+    "line": "a series with a line",
+}
+
+
+def as_recorded(key: str, value: Any) -> Any:
+    """A setting as the provenance spells it."""
+    if key == "alpha":
+        return value[1] if value[0] is None else list(value)
+    if key == "simulate_at":
+        return [as_number(each) for each in expanded(value)]
+    return list(value) if isinstance(value, tuple) else value
+
+
 class Looks(Strict):
     """How a series is drawn. What is left out is chosen in turn."""
 
     label: Label | None = Field(
-        default=None,
-        description="The legend's text, if not the series' name. Mathematics goes between dollar signs.",
+        default=None, description="The legend's text, if not the series' name. Mathematics goes between dollar signs."
     )
     color: Colour | None = Field(default=None, description="Its colour.")
     line: Line | None = Field(default=None, description="The line of its theory, or of its band.")
     marker: Marker | None = Field(
-        default=None,
-        description="Its simulation's marker. `band` draws a line in a band of one standard error.",
+        default=None, description="Its simulation's marker. `band` draws a line in a band of one standard error."
     )
     filled: bool = Field(default=False, description="Fill the markers.")
 
@@ -208,31 +267,29 @@ class Series(Changes, Settings, Looks):  # type: ignore[misc]
 class Panel(Settings):
     """One pair of axes."""
 
-    experiment: Changes = Field(
-        default=Changes(), description="Keys of the experiment that all series share."
-    )
-    series: dict[Label, Series] = Field(
+    experiment: Changes = Field(default=Changes(), description="Keys of the experiment that all series share.")
+    series: Annotated[dict[Label, Series], Named] = Field(
         default={}, description="The series by name, in the order of the legend."
     )
-    x: AnyAxis = Field(
-        default=Axis(), description="By default `alpha`. A swept parameter gives stationary values."
-    )
+    x: AnyAxis = Field(default=Axis(), description="By default `alpha`. A swept parameter gives stationary values.")
     y: AnyAxis = Field(default=Axis(), description="By default `error`.")
 
 
 class Figure(Panel):
     """A figure."""
 
+    like: Text | None = Field(
+        default=None,
+        description="A figure, as GROUP/NAME, from whose keys to start. Its title and caption stay behind.",
+    )
     title: Label | None = Field(default=None, description="Its heading in the report.")
     caption: Text = Field(default="", description="Its caption in the report.")
-    panels: dict[Label, Panel] = Field(
-        default={},
-        max_length=limits.PANELS,
-        description="Panels by title, each merged over the figure's own keys.",
+    panels: Annotated[dict[Label, Panel], Named] = Field(
+        default={}, max_length=limits.PANELS, description="Panels by title, each merged over the figure's own keys."
     )
 
 
-class Config(Strict):
+class TopLevel(Strict):
     """The top level."""
 
     seed: Annotated[int, SEED] = Field(default=1, description="The seed of every figure's simulations.")
@@ -244,7 +301,7 @@ class Config(Strict):
     rule_files: Annotated[list[Text], BeforeValidator(_listed)] = Field(
         default=[], description="Python files with your own rules, relative to the working directory."
     )
-    titles: dict[Text, Label] = Field(default={}, description="Each group's heading in the report.")
-    figures: dict[FileName, dict[FileName, Figure]] = Field(
+    titles: Annotated[dict[Text, Label], Named] = Field(default={}, description="Each group's heading in the report.")
+    figures: Annotated[dict[FileName, Annotated[dict[FileName, Figure], Named, Files]], Named, Files] = Field(
         default={}, description="The figures, by group and name."
     )

@@ -1,1 +1,4 @@
-"""The teacher, the rules and the experiment. Plain Python, which knows neither engine."""
+"""The teacher, the rules and the experiment, in plain Python."""
+
+# This declares the built-in rules. No engine imports them, so an edit to one touches only its results.
+from online_perceptron.model import rules  # noqa: F401

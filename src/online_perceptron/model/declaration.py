@@ -2,26 +2,27 @@
 
 import functools
 import inspect
+import pickle
 import pkgutil
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, overload
 
-from online_perceptron.digests import digest, fingerprint, plain_function
-from online_perceptron.errors import RuleError, unknown
+from online_perceptron import limits
+from online_perceptron.digests.values import Walk, digest, plain_function
+from online_perceptron.errors import InputError, RuleError, unknown
+from online_perceptron.model.state import FURTHER_INPUTS, INPUTS, QUANTITIES
 from online_perceptron.model.values import Allowed
 
 if TYPE_CHECKING:
     from online_perceptron.model.experiment import Experiment
 
-Formula = Callable[..., float]
+Formula = Callable[..., Any]
 
-INPUTS = (
-    *("stability", "memory", "length", "overlap", "spread"),
-    *("alpha", "wedge", "noise", "drift", "size"),
-)
-MOST_PARAMETERS = 16
+RESERVED = (*QUANTITIES, "excess", "abs_excess", "relative_excess", "run")
+IRREPRODUCIBLE = ("random", "_random", "numpy.random", "secrets", "time")
 # What the engines apply to any rule that is not scale-free.
 RATE = Allowed(above=0, words={"optimal": "", "annealed": ""})
 ANNEALING = Allowed(above=0)
@@ -37,7 +38,7 @@ class Definition:
     scale_free: bool = False
     kinks: Sequence[float] | Callable[..., Iterable[float]] = ()
     memory: Formula | None = None
-    memory_start: float = 0.0
+    memory_start: float | Mapping[str, float] = 0.0
     learns_from_queries: bool = True
     least_overlap: float | None = None
     optimal_decay: "Callable[[Experiment, float], float] | None" = None
@@ -46,7 +47,14 @@ class Definition:
     def name(self) -> str:
         return self.modulation.__name__
 
-    @property
+    @functools.cached_property
+    def memories(self) -> dict[str, float]:
+        """The first value of each memory, by name."""
+        if isinstance(self.memory_start, Mapping):
+            return {name: float(value) for name, value in self.memory_start.items()}
+        return {"memory": float(self.memory_start)} if self.memory else {}
+
+    @functools.cached_property
     def inputs(self) -> set[str]:
         """The names that the rule reads."""
         return {name for each in (self.modulation, self.memory) if each for name in argument_names(each)}
@@ -60,7 +68,10 @@ class Definition:
                 if argument.default is not argument.empty:
                     notes = getattr(argument.annotation, "__metadata__", ())
                     allowed = next((note for note in notes if isinstance(note, Allowed)), Allowed())
-                    found.setdefault(name, (allowed, argument.default))
+                    if found.get(name, (allowed, argument.default))[1] != argument.default:
+                        raise RuleError(f"{_place(formula)}: {name!r} has two different defaults.")
+                    if name not in found or notes:
+                        found[name] = allowed, argument.default
         return found
 
     @functools.cached_property
@@ -71,10 +82,32 @@ class Definition:
         decay = OPTIMAL_DECAY if self.optimal_decay else DECAY
         return self.own_parameters | {"rate": (RATE, 1), "k": (ANNEALING, None), "decay": (decay, 0)}
 
+    def walk(self) -> Walk:
+        """All that the rule's functions read, as it is now."""
+        words = [dict(allowed.words) for allowed, _ in self.own_parameters.values()]
+        try:
+            return Walk([*self._fields(), words])
+        except RuleError as error:
+            raise RuleError(f"The rule {self.name} cannot be used: {error}") from None
+
     def digest(self) -> str:
         """Changes when the rule, or anything that its code reads, is edited."""
-        words = [dict(allowed.words) for allowed, _ in self.own_parameters.values()]
-        return digest(fingerprint([*self._fields(), words]))
+        return digest(self.walk().words)
+
+    @staticmethod
+    def evaluate(formula: Callable[..., Any], known: Mapping[str, Any]) -> Any:
+        """Call one of the rule's functions in plain Python, with its arguments taken by name."""
+        return formula(*(known[name] for name in argument_names(formula)))
+
+    def refuse_chance(self) -> None:
+        read = Walk([self.modulation, self.memory]).libraries
+        for source in IRREPRODUCIBLE:
+            if any(f"{name}.".startswith(f"{source}.") for name in read):
+                raise RuleError(
+                    f"{_place(self.modulation)}: the rule {self.name} uses `{source.strip('_')}`. A rule must be "
+                    "a function of its arguments alone, or one seed would give two results and there "
+                    "would be no theory. For noise see `noise`, `field_noise` and `synaptic_noise`."
+                )
 
     def _fields(self) -> tuple[Any, ...]:
         return tuple(getattr(self, name) for name in self.__dataclass_fields__)
@@ -91,13 +124,20 @@ class Definition:
         module = self.modulation.__module__
         if module != "__main__" and getattr(sys.modules.get(module), self.name, None) is self:
             return pkgutil.resolve_name, (f"{module}:{self.name}",)
-        return Definition, self._fields()
+        import cloudpickle
+
+        return _unpickled, (cloudpickle.dumps(self._fields()),)
 
     def __repr__(self) -> str:
         return f"<rule {self.name}>"
 
 
 RULES: dict[str, Definition] = {}
+
+
+@functools.lru_cache(maxsize=64)
+def _unpickled(fields: bytes) -> Definition:
+    return Definition(*pickle.loads(fields))
 
 
 def argument_names(formula: Callable[..., Any]) -> tuple[str, ...]:
@@ -112,7 +152,7 @@ def rule(
     scale_free: bool = ...,
     kinks: Sequence[float] | Callable[..., Iterable[float]] = ...,
     memory: Formula | None = ...,
-    memory_start: float = ...,
+    memory_start: float | Mapping[str, float] = ...,
     learns_from_queries: bool = ...,
     least_overlap: float | None = ...,
     optimal_decay: "Callable[[Experiment, float], float] | None" = ...,
@@ -125,17 +165,18 @@ def rule(modulation: Formula | None = None, /, **traits: Any) -> Any:
             return max(margin - stability, 0.0) / 2
 
     The function's name is the rule's. An argument with a default is a parameter. The others are
-    filled in by name: `stability` (Δ = σu), `memory`, `length`, `overlap`, `spread` (√(1 - R²)),
-    `alpha`, `wedge`, `noise`, `drift`, and `size`, which is infinite in theory.
+    filled in by name: `stability` (Δ = σu), the memories, `length`, `overlap`, `spread` (√(1 - R²)),
+    `alpha`, `wedge`, `noise`, `field_noise`, `drift`, `evasion`, and `size`, which is infinite in theory.
 
     Args:
         scale_free: The function returns F/l, and the length is held at 1. Otherwise it returns
             F/g, and the rule gains the parameters `rate` (g), `k` and `decay`.
         kinks: The stabilities other than 0 at which F or its slope jumps: a list, or a function
             with arguments like the rule's that returns one.
-        memory: A function with such arguments. After each example the memory grows by its
-            value over N.
-        memory_start: The memory's first value.
+        memory: A function with such arguments, which returns a number for each memory. After each
+            example a memory grows by its number over N.
+        memory_start: The first value of each memory by name, in that order. A plain number stands
+            for one memory, named `memory`.
         learns_from_queries: False refuses queries, whose stability is always 0.
         least_overlap: For a rule that is singular at R = 0. Theory leaves from this overlap,
             and a start below 0 is refused.
@@ -143,9 +184,17 @@ def rule(modulation: Formula | None = None, /, **traits: Any) -> Any:
     """
     if modulation is None:
         return lambda formula: rule(formula, **traits)
-    for trait in traits.keys() - (known := list(Definition.__dataclass_fields__)[1:]):
-        raise RuleError(f"{_place(modulation)}: {unknown('trait', trait, known)}")
-    definition = Definition(plain_function(modulation), **traits)
+    modulation = plain_function(modulation)
+    if not isinstance(modulation, FunctionType):
+        raise RuleError(f"{modulation!r} is not a function, so it cannot be a rule.")
+    known = list(Definition.__dataclass_fields__)[1:]
+    for trait, value in traits.items():
+        if trait not in known:
+            raise RuleError(f"{_place(modulation)}: {unknown('trait', trait, known)}")
+        if trait in ("scale_free", "learns_from_queries") and value not in (True, False):
+            raise RuleError(f"{_place(modulation)}: `{trait}` must be True or False, not {value!r}.")
+    definition = Definition(modulation, **{name: plain_function(value) for name, value in traits.items()})
+    _check_traits(definition, traits)
     _check_arguments(definition)
     earlier = RULES.get(definition.name)
     if earlier and earlier.modulation.__module__ == f"{__package__}.rules":
@@ -158,11 +207,35 @@ def _place(formula: Callable[..., Any]) -> str:
     return f"{formula.__code__.co_filename}, line {formula.__code__.co_firstlineno}"
 
 
+def _check_traits(definition: Definition, given: Mapping[str, Any]) -> None:
+    place, start = _place(definition.modulation), definition.memory_start
+    if given.get("memory_start") and not definition.memory:
+        raise RuleError(f"{place}: `memory_start` has no effect without a `memory` function.")
+    if definition.scale_free and definition.optimal_decay:
+        raise RuleError(f"{place}: `optimal_decay` has no effect on a scale-free rule, which has no decay.")
+    if definition.memory is not None and not isinstance(definition.memory, FunctionType):
+        raise RuleError(f"{place}: `memory` must be a function. First values go in `memory_start`.")
+    values = {f"the default of {name!r}": each for name, each in definition.own_parameters.items()}
+    for name, value in (start if isinstance(start, Mapping) else {"memory": start}).items():
+        values[f"the first value of {name!r}"] = Allowed(), value
+        if not str(name).isidentifier() or name in (*INPUTS, *FURTHER_INPUTS, *RESERVED, *definition.parameters):
+            raise RuleError(f"{place}: {name!r} cannot name a memory. It is taken, or is no Python name.")
+    for what, (allowed, value) in values.items():
+        try:
+            allowed.parse(float(value) if isinstance(value, bool) else value)
+        except InputError as error:
+            raise RuleError(f"{place}: {what}: {error}") from None
+    if definition.memory and not 0 < len(definition.memories) <= limits.MEMORIES:
+        raise RuleError(f"{place}: a rule has from 1 to {limits.MEMORIES} memories.")
+    if len(definition.own_parameters) > limits.PARAMETERS:
+        raise RuleError(f"{place}: more than {limits.PARAMETERS} parameters.")
+
+
 def _check_arguments(definition: Definition) -> None:
     own = definition.own_parameters
-    taken = (*INPUTS, "name", *(() if definition.scale_free else ("rate", "k", "decay")))
-    absent = {"length": definition.scale_free, "memory": definition.memory is None}
-    known = [name for name in (*INPUTS, *own) if not absent.get(name)]
+    taken = (*INPUTS, "memory", "name", *(() if definition.scale_free else ("rate", "k", "decay")))
+    inputs = [name for name in INPUTS if name != "length" or not definition.scale_free]
+    known = [*inputs, *FURTHER_INPUTS, *definition.memories, *own]
     for formula in filter(callable, (definition.modulation, definition.memory, definition.kinks)):
         for name in inspect.signature(formula).parameters:
             if name not in argument_names(formula):
@@ -173,5 +246,3 @@ def _check_arguments(definition: Definition) -> None:
             if name in own and name in taken:
                 reason = "the engines supply it, so it takes no default"
                 raise RuleError(f"{_place(formula)}: {name!r} cannot be a parameter: {reason}.")
-    if len(own) > MOST_PARAMETERS:
-        raise RuleError(f"{_place(definition.modulation)}: more than {MOST_PARAMETERS} parameters.")

@@ -1,5 +1,6 @@
 """An experiment: a rule, a teacher, the inputs and the start."""
 
+import functools
 import json
 import math
 from collections.abc import Mapping
@@ -7,15 +8,18 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, PlainValidator, ValidationError, field_validator, model_validator
+import numpy as np
+from pydantic import Field, PlainValidator, ValidationError, model_validator
 
-import online_perceptron.model.rules  # noqa: F401 (declares the built-in rules)
 from online_perceptron import limits
 from online_perceptron.errors import InputError, located, unknown
 from online_perceptron.model.declaration import RULES, Definition
-from online_perceptron.model.values import Allowed, Strict, first_fault, refuse_unknown_keys
+from online_perceptron.model.state import FURTHER_INPUTS
+from online_perceptron.model.values import Allowed, Strict, first_fault, is_list, refuse_unknown_keys
 
 ALPHA = Allowed(least=0, most=limits.ALPHA)
+OVERLAP = Allowed(least=-1, most=1)
+CHANCE = Allowed(least=0, most=0.5)
 STRENGTH = Allowed(least=0, most=1e9)
 SIZE = Allowed(least=limits.SMALLEST_SIZE, most=limits.SIZE, whole=True)
 RUNS = Allowed(least=1, most=limits.RUNS, whole=True)
@@ -62,7 +66,10 @@ class Rule:
         refuse_unknown_keys(given, ["name", *definition.parameters])
         parameters = {}
         for key, (allowed, default) in definition.parameters.items():
-            if (chosen := default if given.get(key) is None else given[key]) is not None:
+            chosen = given.get(key)
+            if chosen is None:
+                chosen = float(default) if isinstance(default, bool) else default
+            if chosen is not None:
                 with located(key):
                     parameters[key] = allowed.parse(chosen)
         return cls(definition, parameters)
@@ -77,33 +84,71 @@ class Rule:
 class Start(Strict):
     """The student at the first example."""
 
-    overlap: Annotated[float, Allowed(least=-1, most=1)] = Field(description="Its overlap R.")
+    overlap: Annotated[float, OVERLAP] = Field(description="Its overlap R.")
     length: Annotated[float, Allowed(least=1e-12, most=1e12)] = Field(description="Its length l.")
     alpha: Annotated[float, ALPHA] = Field(default=0.0, description="The α at which learning begins.")
 
 
+class Switch(Strict):
+    """A change of teacher."""
+
+    alpha: Annotated[float, ALPHA] = Field(description="When the new teacher takes over.")
+    overlap: Annotated[float, OVERLAP] | None = Field(
+        default=None, description="Its overlap with the old one. By default it is independent."
+    )
+
+
 class Phase(NamedTuple):
-    """A stretch of α with one drift. `switch` says that it begins with a new teacher."""
+    """A stretch of α in which nothing is changed. It may begin with a `switch`."""
 
     begin: float
     end: float
     drift: float
-    switch: bool
+    noise: float
+    decay: float
+    switch: Switch | None
 
 
-def _schedule(value: Any) -> Any:
-    if not isinstance(value, list | tuple):
-        return STRENGTH.parse(value)
-    if not value or not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in value):
-        raise InputError(f"{value!r} is not allowed. Allowed: a number, or [from α, T] pairs.")
+Schedule = float | tuple[tuple[float, float], ...]
+
+
+def _schedule(allowed: Allowed, value: Any) -> Any:
+    if not is_list(value):
+        return allowed.parse(value)
     if len(value) > limits.CHANGES:
         raise InputError(f"{len(value)} pairs are past the limit, {limits.CHANGES}.")
-    pairs = [(ALPHA.parse(begin), STRENGTH.parse(drift)) for begin, drift in value]
+    if not len(value) or not all(is_list(pair) and len(pair) == 2 for pair in value):
+        raise InputError(f"{value!r} is not allowed. Allowed: a number, or [from α, value] pairs.")
+    pairs = [(ALPHA.parse(begin), allowed.parse(level)) for begin, level in value]
     if any(earlier[0] >= later[0] for earlier, later in pairwise(pairs)):
         raise InputError(f"the α of {value!r} must rise from pair to pair.")
     pairs = pairs if pairs[0][0] == 0 else [(0.0, 0.0), *pairs]
     changes = (pairs[0], *(later for earlier, later in pairwise(pairs) if later[1] != earlier[1]))
     return changes if len(changes) > 1 else changes[0][1]
+
+
+def _scheduled(allowed: Allowed) -> PlainValidator:
+    typed = Annotated[float, allowed] | list[list[float | str]]
+    return PlainValidator(functools.partial(_schedule, allowed), json_schema_input_type=typed)
+
+
+def _value_at(schedule: Schedule, alpha: Any) -> Any:
+    if not isinstance(schedule, tuple):
+        return schedule
+    begins, levels = np.transpose(schedule)
+    return levels[begins.searchsorted(alpha, side="right") - 1]
+
+
+def _switches(value: Any) -> tuple[Switch, ...]:
+    if not is_list(value) or len(value) > limits.CHANGES:
+        raise InputError(f"{value!r:.80} is not allowed. Allowed: a list of up to {limits.CHANGES} switches.")
+    found = {
+        Switch.model_validate(each) if isinstance(each, Mapping | Switch) else Switch(alpha=ALPHA.parse(each))
+        for each in value
+    }
+    if len({switch.alpha for switch in found}) < len(found):
+        raise InputError("two different switches have the same α.")
+    return tuple(sorted(found, key=lambda switch: switch.alpha))
 
 
 def _start(value: Any) -> Any:
@@ -112,7 +157,6 @@ def _start(value: Any) -> Any:
     return value if isinstance(value, str) else Start.model_validate(value)
 
 
-Schedule = float | tuple[tuple[float, float], ...]
 AnyStart = Start | Literal["tabula_rasa"]
 
 
@@ -131,17 +175,21 @@ class Experiment(Strict):
     wedge: Annotated[float, Allowed(least=0, infinite=True)] = Field(
         default=math.inf, description="The width a of the teacher's reversed wedge."
     )
-    noise: Annotated[float, Allowed(least=0, most=0.5)] = Field(
-        default=0.0, description="The chance λ that a label is flipped."
+    noise: Annotated[Schedule, _scheduled(CHANCE)] = Field(
+        default=0.0, description="The chance λ that a label is flipped, or a schedule of `[from α, λ]` pairs."
     )
-    drift: Annotated[
-        Schedule, PlainValidator(_schedule, json_schema_input_type=float | str | list[list[float | str]])
-    ] = Field(default=0.0, description="The teacher's drift T, or a schedule of `[from α, T]` pairs.")
-    switches: tuple[Annotated[float, ALPHA], ...] = Field(
-        default=(),
-        max_length=limits.CHANGES,
-        description="Each α at which an independent teacher takes over.",
+    field_noise: Annotated[float, STRENGTH] = Field(
+        default=0.0, description="The strength γ of Gaussian noise on the teacher's field."
     )
+    drift: Annotated[Schedule, _scheduled(STRENGTH)] = Field(
+        default=0.0, description="The teacher's drift T, or a schedule of `[from α, T]` pairs."
+    )
+    evasion: Annotated[float, STRENGTH] = Field(
+        default=0.0, description="The speed η at which the teacher turns away from the student."
+    )
+    switches: Annotated[
+        tuple[Any, ...], PlainValidator(_switches, json_schema_input_type=list[float | str | Switch])
+    ] = Field(default=(), description="A list of changes of teacher: each an α, or `{alpha, overlap}`.")
     synaptic_noise: Annotated[float, STRENGTH] = Field(
         default=0.0, description="The strength of Gaussian noise on the student's weights."
     )
@@ -159,11 +207,6 @@ class Experiment(Strict):
         except ValidationError as error:
             raise first_fault(error) from None
 
-    @field_validator("switches")
-    @classmethod
-    def _sort_switches(cls, switches: tuple[float, ...]) -> tuple[float, ...]:
-        return tuple(sorted(set(switches)))
-
     @model_validator(mode="after")
     def _refuse_meaningless_mixes(self) -> Self:
         rule, definition = self.rule, self.rule.definition
@@ -172,43 +215,69 @@ class Experiment(Strict):
             raise InputError(f"true is not allowed with {rule.name}: no query is a mistake.", "queries")
         if definition.least_overlap is not None and overlap < 0:
             raise InputError(f"{overlap:g} is not allowed: {rule.name} needs 0 or more.", "start", "overlap")
-        if self.switches and self.switches[0] < self.first_alpha:
-            raise InputError(f"{self.switches[0]:g} lies before the start.", "switches")
-        if rule.rate == "optimal" and (overlap == 0 or self.switches):
-            need = "a `start` with another overlap, and no switches"
+        if self.switches and self.switches[0].alpha < self.first_alpha:
+            raise InputError(f"{self.switches[0].alpha:g} lies before the start.", "switches")
+        related = [switch.overlap or 0 for switch in self.switches]
+        if definition.least_overlap is not None and min(related, default=0) < 0:
+            raise InputError(f"{min(related):g} is not allowed: {rule.name} needs 0 or more.", "switches")
+        if rule.rate == "optimal" and (overlap == 0 or 0 in related):
+            need = "a `start` with another overlap, and no switches to an unrelated teacher"
             raise InputError(f"'optimal' is infinite at overlap 0. It needs {need}.", "rule", "rate")
         if rule.rate == "annealed" and self.first_alpha == 0:
             raise InputError(
-                "'annealed' is infinite at α = 0. It needs a `start` with an `alpha`, such as 1.",
-                "rule",
-                "rate",
+                "'annealed' is infinite at α = 0. It needs a `start` with an `alpha`, such as 1.", "rule", "rate"
             )
         if not definition.scale_free and (rule.rate == "annealed") != ("k" in rule.parameters):
             raise InputError("`k` goes with `rate: annealed`: give both or neither.", "rule", "k")
         if rule.decay == "optimal" and isinstance(rule.rate, str):
             raise InputError(f"'optimal' needs a constant rate, not {rule.rate!r}.", "rule", "decay")
-        with located("rule", "decay"):
-            self.decay(0.0)
+        if rule.decay == "optimal":
+            self.phases()
         return self
 
     @property
     def first_alpha(self) -> float:
         return self.start.alpha if isinstance(self.start, Start) else 0.0
 
-    def decay(self, drift: float) -> float:
-        """Λ while the teacher drifts at this speed."""
+    def noise_at(self, alpha: Any) -> Any:
+        return _value_at(self.noise, alpha)
+
+    def decay(self, drift: float, noise: float | None = None) -> float:
+        """Λ while the teacher has this drift, and this noise if that follows a schedule."""
         best = self.rule.definition.optimal_decay
-        return best(self, drift) if best and self.rule.decay == "optimal" else self.rule.decay
+        if not (best and self.rule.decay == "optimal"):
+            return float(self.rule.decay)
+        with located("rule", "decay"):
+            present = self if noise is None else self.model_copy(update={"noise": noise})
+            return Allowed(least=0).parse(best(present, drift))
 
     def phases(self) -> list[Phase]:
-        """The stretches between changes of drift or of teacher. The last one never ends."""
-        schedule = self.drift if isinstance(self.drift, tuple) else ((0.0, self.drift),)
-        changes = {begin for begin, _ in schedule if begin > self.first_alpha}
-        edges = sorted({self.first_alpha, *changes, *self.switches, math.inf})
-        return [
-            Phase(begin, end, max(pair for pair in schedule if pair[0] <= begin)[1], begin in self.switches)
-            for begin, end in pairwise(edges)
-        ]
+        """The stretches between changes of drift, noise or teacher. The last one never ends."""
+        schedules = [each for each in (self.drift, self.noise) if isinstance(each, tuple)]
+        changes = {begin for schedule in schedules for begin, _ in schedule if begin > self.first_alpha}
+        switches = {switch.alpha: switch for switch in self.switches}
+        phases = []
+        for begin, end in pairwise(sorted({self.first_alpha, *changes, *switches, math.inf})):
+            drift, noise = float(_value_at(self.drift, begin)), float(self.noise_at(begin))
+            phases.append(Phase(begin, end, drift, noise, self.decay(drift, noise), switches.get(begin)))
+        return phases
+
+    def told(self, phase: Phase, size: float) -> dict[str, float]:
+        """What the rule may read and that stays the same during a phase, its own parameters included."""
+        inputs = {"size": size, "wedge": self.wedge, "noise": phase.noise, "drift": phase.drift}
+        inputs |= {name: getattr(self, name) for name in FURTHER_INPUTS}
+        return inputs | self.rule.numbers(inputs)
+
+    def first_modulation(self, size: float) -> float:
+        """F for the first example of a tabula rasa, which counts as the barest mistake."""
+        definition = self.rule.definition
+        blank = {"stability": -1e-300, "overlap": 0.0, "spread": 1.0, "length": 0.0, "alpha": 0.0}
+        known = self.told(self.phases()[0], size) | blank | definition.memories
+        try:
+            own = 0.0 if definition.scale_free else float(definition.evaluate(definition.modulation, known))
+        except (ArithmeticError, ValueError):  # such as a division by the length
+            own = 0.0
+        return float(self.rule.rate) * own if own and math.isfinite(own) else 1.0
 
     def check_theory(self) -> None:
         """Refuse an experiment that has no limit N → ∞."""
@@ -221,39 +290,56 @@ class Experiment(Strict):
         if self.inputs == "binary" and size > limits.BINARY_SIZE:
             raise InputError(f"{size} is past the limit for ±1 inputs, {limits.BINARY_SIZE}.", "size")
         if (examples := (alpha - self.first_alpha) * size) > limits.EXAMPLES:
-            raise InputError(
-                f"{alpha:g} takes {examples:g} examples. The limit is {limits.EXAMPLES:g}.", "alpha"
-            )
-        drifts = [phase.drift for phase in self.phases()]
-        speeds = {"drift": max(drifts), "rule.decay": max(map(self.decay, drifts))}
+            raise InputError(f"{alpha:g} takes {examples:g} examples. The limit is {limits.EXAMPLES:g}.", "alpha")
+        phases = self.phases()
+        speeds = {"drift": max(phase.drift for phase in phases), "evasion": self.evasion}
+        speeds["rule.decay"] = max(phase.decay for phase in phases)
         for name, value in self.rule.numbers({"size": size}).items():
             if self.rule.definition.own_parameters[name][0].words.get("size") == "size":
                 speeds[f"rule.{name}"] = value
         for key, speed in speeds.items():
             if speed > size:
-                raise InputError(
-                    f"{speed:g} is not allowed in a simulation. Allowed: up to the size, {size}.", key
-                )
-
-    def seconds_per_example(self, size: int) -> float:
-        """A rough cost on one core, for sizing jobs and pacing progress."""
-        per_component = (3e-9 if self.synaptic_noise else 0.3e-9) * (self.inputs == "binary")
-        return 30e-9 + per_component * size
+                raise InputError(f"{speed:g} is not allowed in a simulation. Allowed: up to the size, {size}.", key)
 
     def as_config(self) -> dict[str, Any]:
         """The keys that differ from their defaults, as a config file would spell them."""
-        keys = {name: value for name, value in self if value != Experiment.model_fields[name].default}
+        keys = {name: value for name, value in self if value != DEFAULTS[name]}
         keys["rule"] = {"name": self.rule.name, **self.rule.parameters}
         if isinstance(self.start, Start):
             keys["start"] = self.start.model_dump(exclude_defaults=True)
+        if self.switches:
+            keys["switches"] = [each.alpha if each.overlap is None else dict(each) for each in self.switches]
         return keys
 
     def replace(self, **keys: Any) -> "Experiment":
-        """A copy with some keys changed."""
-        return Experiment(**dict(self) | keys)
+        """A copy with some keys changed. As in a sweep, a key may be `omega` or `start.overlap` too."""
+        changed = dict(self) | {key: value for key, value in keys.items() if key in DEFAULTS}
+        rule = changed["rule"]
+        if isinstance(rule, Rule):
+            rule = {"name": rule.definition, **rule.parameters}
+        changed["rule"] = dict(rule) if isinstance(rule, Mapping) else {"name": rule}
+        definition = changed["rule"].get("name")
+        definition = RULES.get(definition) if isinstance(definition, str) else definition
+        known = [*GENERAL_PARAMETERS, *getattr(definition, "parameters", keys)]
+        refuse_unknown_keys(keys, known)
+        for key, value in keys.items():
+            outer, *inner = place_of(key)
+            if inner:
+                before = {} if changed[outer] == "tabula_rasa" else dict(changed[outer])
+                changed[outer] = before | {inner[0]: value}
+        return Experiment(**changed)
 
     def __str__(self) -> str:
         return json.dumps(self.as_config(), ensure_ascii=False).replace('"', "")
 
     def __repr__(self) -> str:
         return f"Experiment({', '.join(f'{k}={v!r}' for k, v in self.as_config().items())})"
+
+
+DEFAULTS = {name: field.default for name, field in Experiment.model_fields.items()}
+GENERAL_PARAMETERS = (*DEFAULTS, *(f"start.{key}" for key in Start.model_fields))
+
+
+def place_of(parameter: str) -> list[str]:
+    """The keys that lead to a parameter within an experiment."""
+    return parameter.split(".") if parameter in GENERAL_PARAMETERS else ["rule", parameter]

@@ -21,15 +21,17 @@ Forgetting = Annotated[float, Allowed(above=0, words={"size": "size"})]
 
 def hebb_optimal_decay(experiment: "Experiment", drift: float) -> float:
     """The Λ with the least stationary error, given R² = 2Λb² / ((Λ + T)(Λ + T + 2b²))."""
-    wedge, noise = experiment.wedge, experiment.noise
-    if experiment.synaptic_noise or (experiment.queries and (wedge < math.inf or noise)):
+    wedge, noise = experiment.wedge, float(experiment.noise_at(0.0))
+    clouded = wedge < math.inf or noise or experiment.field_noise
+    if experiment.synaptic_noise or experiment.evasion or (experiment.queries and clouded):
         raise InputError(
-            "'optimal' is not known with synaptic noise, or for queries to a teacher with a "
+            "'optimal' is not known with synaptic noise or evasion, or for queries to a teacher with a "
             "wedge or noise. Give a number."
         )
     if experiment.queries:
         return drift
     signal = 2 / math.pi * ((1 - 2 * math.exp(-wedge * wedge / 2)) * (1 - 2 * noise)) ** 2
+    signal /= 1 + experiment.field_noise**2
     if wedge < LOCAL_MINIMUM_WEDGE:  # aim at R*, as INK (8.3) does, if it is within reach
         target = local_minimum(wedge) ** 2
         discriminant = (signal * (1 - target)) ** 2 - 2 * signal * target * drift
@@ -64,13 +66,13 @@ def relaxation(stability: float, kappa: float = 1.0) -> float:
 
 @rule(scale_free=True, least_overlap=1e-6)
 def expected_stability(
-    stability: float, overlap: float, spread: float, wedge: float, noise: float, size: float
+    stability: float, overlap: float, spread: float, wedge: float, noise: float, size: float, field_noise: float
 ) -> float:
     """The modulation that raises the overlap fastest: KC (16), for any teacher."""
     # A finite student's overlap can turn negative, and it would go on to learn the opposite rule.
     if size < math.inf and overlap < 1e-3:
         overlap, spread = 1e-3, math.sqrt(1 - 1e-6)
-    chance, pull, _ = label_evidence(stability, overlap, spread, wedge, noise)
+    chance, pull, _ = label_evidence(stability, overlap, spread, wedge, noise, field_noise)
     return spread * pull / (overlap * chance)
 
 

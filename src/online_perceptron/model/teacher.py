@@ -27,14 +27,24 @@ def boundary_tail(distance: float, nearest: float) -> tuple[float, float]:
     return height * (1 / math.sqrt(2 * math.pi)), tail if distance >= 0 else -tail
 
 
+def blurred(overlap: Any, spread: Any, field_noise: float) -> tuple[Any, Any, Any]:
+    """(R, s) as labels with field noise show them, and the share of the teacher's z in the labels' z."""
+    clarity = 1 / math.sqrt(1 + field_noise * field_noise)
+    wider = np.sqrt(spread * spread + field_noise * field_noise)
+    return clarity * overlap, clarity * wider, spread / wider
+
+
 def label_evidence(
-    stability: float, overlap: float, spread: float, wedge: float, noise: float
+    stability: float, overlap: float, spread: float, wedge: float, noise: float, field_noise: float
 ) -> tuple[float, float, float]:
     """What a label says about the teacher's field v = Ru + sz, for an example with σu = Δ.
 
     Returns (p, m, c): the label has probability cp, and z averages cm over the cases in which it
     is given. The common factor c stands apart because it underflows far from every boundary.
     """
+    share = 1.0
+    if field_noise > 0:
+        overlap, spread, share = blurred(overlap, spread, field_noise)
     mean, sharpness = overlap * stability, 1 / (spread + 1e-100)
     low, middle, high = (-wedge - mean) * sharpness, -mean * sharpness, (wedge - mean) * sharpness
     outer = abs(high) if mean > 0 else abs(low)
@@ -46,7 +56,7 @@ def label_evidence(
     signal = 1 - 2 * noise
     far = 1 - noise if low >= 0 or middle < 0 <= high else noise
     tails = signal * (middle_tail - low_tail - high_tail)
-    pull = signal * (middle_density - low_density - high_density)
+    pull = share * signal * (middle_density - low_density - high_density)
     common = exp(-nearest * nearest / 2)
     return (far + common * tails, common * pull, 1.0) if far > 0 else (tails, pull, common)
 
@@ -63,7 +73,10 @@ def error_at(overlap: Floats, spread: Floats, wedge: float) -> Floats:
 
 
 def generalization_error(overlap: ArrayLike, wedge: float = math.inf) -> Any:
-    """E(R): how often a student with this overlap contradicts the noiseless teacher."""
+    """E(R): how often a student with this overlap contradicts the noiseless teacher.
+
+    This is (2.6) of Inoue, Nishimori and Kabashima, and arccos(R)/π without a wedge.
+    """
     cosine = np.asarray(overlap, dtype=float)
     if not (np.all(abs(cosine) <= 1) and wedge >= 0):
         raise InputError("The overlap must lie from -1 to 1, and the wedge be 0 or more.")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import CoreSchema, core_schema
 
@@ -17,8 +18,14 @@ from online_perceptron.errors import InputError, nearest, unknown
 class Allowed:
     """The values that a key or a rule's parameter may take. Use it in `Annotated[float, ...]`.
 
-    `words` maps each word that may stand for a number to that number, or to the name of one of
-    the rule's inputs, such as "size".
+    Args:
+        least: The smallest value.
+        most: The largest value.
+        above: A value that must be exceeded.
+        whole: Whether it must be a whole number.
+        infinite: Whether it may be infinite.
+        only: The only numbers, if there are but a few.
+        words: The number that each word stands for, or "size" for N.
     """
 
     least: float = -math.inf
@@ -78,8 +85,12 @@ def as_number(value: object) -> float:
         return math.nan
 
 
+def is_list(value: object) -> bool:
+    return isinstance(value, list | tuple | range) or (isinstance(value, np.ndarray) and value.ndim > 0)
+
+
 class Strict(BaseModel):
-    """An unchangeable set of keys that names the nearest right key when it meets a wrong one."""
+    """An unchangeable set of keys. A wrong key is refused with a hint, and None leaves one out."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -89,7 +100,8 @@ class Strict(BaseModel):
         known = [spec.alias or name for name, spec in cls.model_fields.items()]
         if isinstance(value, Mapping):
             refuse_unknown_keys(value, known)
-        elif not isinstance(value, cls):
+            return {key: item for key, item in value.items() if item is not None}
+        if not isinstance(value, cls):
             raise InputError(f"{value!r} is not allowed. Allowed: a mapping of {', '.join(known)}.")
         return value
 

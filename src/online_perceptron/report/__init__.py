@@ -1,1 +1,1 @@
-"""The replication report: a page for a git host, a table of claims, and Snakemake's captions."""
+"""The verdicts, the galleries, the article, and the captions of Snakemake's own report."""

@@ -1,46 +1,56 @@
-"""Captions for `snakemake --report`, written when the report asks for them."""
+"""Captions for `snakemake --report`. Each is a function, called when the report asks for it."""
 
-from typing import TYPE_CHECKING
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
 
+from online_perceptron.cache.receipts import Product
 from online_perceptron.errors import PerceptronError
-from online_perceptron.report import figures, verdicts
-from online_perceptron.report.markup import rst, rst_table
+from online_perceptron.figures.plan import FigurePlan
+from online_perceptron.figures.symbols import parameters
+from online_perceptron.report import verdicts
+from online_perceptron.report.entries import Entry
+from online_perceptron.report.markup import render
 
-if TYPE_CHECKING:
-    from online_perceptron.build import Build
-    from online_perceptron.pipeline.products import Product
+
+@dataclass(frozen=True)
+class Caption:
+    """Snakemake would call a function among a rule's params at once, so it travels in this."""
+
+    text: Callable[[], str]
 
 
+@dataclass(frozen=True)
 class Captions:
-    def __init__(self, build: "Build") -> None:
-        self.build = build
+    product: Callable[[str], Product]
+    plan: Callable[[str], FigurePlan]
 
-    def figure(self, name: str) -> str:
-        plan, product = self.build.figures[name], self._fresh(name)
-        facts = [
-            [key, value] for group in ("code", "versions") for key, value in product.provenance[group].items()
-        ]
-        facts = [["seed", str(plan.seed)]] * plan.simulated + facts
-        shared, rows = figures.series_rows(plan)
-        tables = rst_table(figures.HEADER[:-1], rows), rst_table(["Provenance", ""], facts)
-        return "\n\n".join([rst(plan.config.caption), rst(shared), *tables])
+    def figure(self, name: str) -> Caption:
+        return Caption(functools.partial(self._figure, name))
 
-    def claims(self) -> str:
-        self._fresh("claims")
-        claims = verdicts.checked(self.build.checks, self.build.results)
-        parts = [verdicts.headline(claims)]
-        for check, outcome in claims:  # in paragraphs, since the report's side panel is narrow
-            _, says, printed, measured, verdict, setting = verdicts.row(check, outcome)
-            text = f"{says} {printed}. Measured: {measured} ({setting})."
-            parts.append(f"**{check}.** {rst(text)} *{rst('Verdict: ' + verdict)}*")
-        return "\n\n".join(parts)
+    def claims(self) -> Caption:
+        return Caption(self._claims)
 
-    def _fresh(self, name: str) -> "Product":
-        if not (product := self.build.product(name)).is_fresh():
+    def _figure(self, name: str) -> str:
+        provenance, rows = self._fresh(name).provenance, []
+        for record in provenance["series"]:
+            settings = {
+                key: value for key, value in record.items() if key not in ("series", "panel", "experiment", "sweep")
+            }
+            swept = [f"{key} from {values[0]:g} to {values[-1]:g}" for key, values in record.get("sweep", {}).items()]
+            title = ": ".join(filter(None, [record["panel"], record["series"]]))
+            rows.append((title, [*parameters(record["experiment"]), *swept, *parameters(settings)]))
+        facts = {"seed": provenance["seed"], **provenance["code"], **provenance["versions"]}
+        return render("figure.rst.jinja", entry=Entry.of(self.plan(name)), rows=rows, facts=facts)
+
+    def _claims(self) -> str:
+        claims = verdicts.read(self._fresh("claims").files[0])
+        return render("claims.rst.jinja", claims=claims, headline=verdicts.headline(claims))
+
+    def _fresh(self, name: str) -> Product:
+        product = self.product(name)
+        if not product.is_fresh():
             raise PerceptronError(
                 f"{product.files[0]} is out of date. Build first, with the same config as the report."
             )
         return product
-
-    def __repr__(self) -> str:
-        return "captions"  # constant, so that Snakemake never sees a changed parameter

@@ -1,28 +1,38 @@
-"""Text that stays text, in Markdown and in reStructuredText."""
+"""Templates, in which the user's text stays text."""
 
+import functools
 import re
-from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
-Rows = Sequence[Sequence[str]]
+TEMPLATES = Path(__file__).with_name("templates")
 
 
-def markdown(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]|$~#])", r"\\\1", " ".join(text.split()))
+def markdown(text: object) -> str:
+    escaped = re.sub(r"([\\`*_\[\]|$~#])", r"\\\1", " ".join(str(text).split()))
     escaped = escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return re.sub(
-        r"^([-+=])|^(\d+)([.)] )", lambda found: f"{found[2] or ''}\\{found[1] or found[3]}", escaped
+    return re.sub(r"^(\d+(?=[.)] )|(?=[-+=]))", r"\1\\", escaped)  # or it would begin a list
+
+
+def rst(text: object) -> str:
+    words = " ".join(str(text).split())
+    return "\\ " + re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", words) if words else ""
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@functools.cache
+def _environment() -> Any:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
-
-
-def markdown_table(header: Sequence[str], rows: Rows) -> str:
-    lines = [header, ["---"] * len(header), *([*map(markdown, row)] for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def rst(text: str) -> str:
-    return "\\ " + re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split())) if text.strip() else ""
-
-
-def rst_table(header: Sequence[str], rows: Rows) -> str:
-    items = ("   * - " + "\n     - ".join(map(rst, row)) for row in (header, *rows))
-    return ".. list-table::\n   :header-rows: 1\n\n" + "\n".join(items)
+    environment.filters |= {"md": markdown, "rst": rst}
+    return environment

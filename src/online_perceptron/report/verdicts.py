@@ -1,99 +1,86 @@
-"""The claims and their outcomes, in words and as a CSV."""
+"""The claims and the remarks with their outcomes, as tables."""
 
+import csv
 import math
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
-from online_perceptron.claims.claim import Outcome, Statement
-from online_perceptron.claims.task import Check
-from online_perceptron.model.values import as_number
-from online_perceptron.pipeline.publishing import as_csv
-from online_perceptron.pipeline.symbols import parameters
+from online_perceptron.cache.jobs import Job
+from online_perceptron.cache.receipts import Contents
+from online_perceptron.claims.checks import ALL_GROUPS, Check, paper
+from online_perceptron.claims.claim import Outcome
+from online_perceptron.figures.aggregation import loader
+from online_perceptron.figures.cells import as_csv
+from online_perceptron.figures.symbols import parameters
 
-Checked = list[tuple[Check, Outcome]]
-VERDICTS = ("reproduced", "corrected", "refuted")
-HEADER = ("Where", "Claim", "Printed", "Measured", "Verdict", "Experiment")
-
-
-def checked(checks: list[Check], results: Path) -> Checked:
-    return [(check, check.outcome(results)) for check in checks]
+Row = dict[str, Any]
+GRADES = {"conclusion": "change a conclusion", "formula": "change a rate or a prefactor", "slip": "are slips"}
 
 
-def counts(claims: Checked) -> list[int]:
-    found = Counter(outcome.verdict for _, outcome in claims)
-    return [found[verdict] for verdict in VERDICTS]
+def contents(jobs: list[Job], results: Path) -> Contents:
+    """claims.csv and remarks.csv."""
+    load = loader(jobs, results)
+    checks = [task for job in jobs for task in job.tasks if isinstance(task, Check)]
+    claims, remarks = list[Row](), list[Row]()
+    for check in sorted(checks, key=lambda check: (ALL_GROUPS.index(check.group), check.number)):
+        row = row_of(check, Outcome(**{name: float(value) for name, value in load(check).items()}))
+        if check.is_remark:
+            kept = ("computed", "relation", "tolerance", "sem", "runs", "experiment", "key")
+            ours = {"remark": row["claim"], "stated": row["printed"], "stated_value": row["printed_value"]}
+            holds = {"holds": str(row["verdict"] == "reproduced").lower()}
+            remarks.append(
+                {name: row[name] for name in ("paper", "location")} | ours | holds | {name: row[name] for name in kept}
+            )
+        else:
+            claims.append(row)
+    return [as_csv([*rows[0]], [[*row.values()] for row in rows]) for rows in (claims, remarks)], {}
 
 
-def headline(claims: Checked) -> str:
-    return "Of {} claims, {} are reproduced, {} corrected and {} refuted.".format(
-        len(claims), *counts(claims)
-    )
+def row_of(check: Check, outcome: Outcome) -> Row:
+    claim, keys = check.claim, check.claim.built().as_config()
+    allowance = claim.allowance(outcome.corrected if outcome.verdict == "corrected" else outcome.printed)
+    resolution = outcome.sem / 10 if outcome.runs else allowance / 100
+    # A claim that was reproduced when it was written, and fails now, has no grade of its own.
+    severity = "" if outcome.verdict == "reproduced" else claim.severity or "conclusion"
+    return {
+        "paper": paper(check.group).NAME,
+        "location": claim.location,
+        "claim": claim.says,
+        "printed": claim.printed.text,
+        "computed": _rounded(outcome.computed, resolution),
+        "verdict": outcome.verdict,
+        "printed_value": _rounded(outcome.printed, 0),
+        "relation": claim.printed.relation.replace("=", "equal"),
+        "tolerance": float(f"{allowance:.3g}"),
+        "corrected": claim.corrected.text if claim.corrected else "",
+        "corrected_value": _rounded(outcome.corrected, 0),
+        "sem": float(f"{outcome.sem:.2g}"),
+        "runs": int(outcome.runs) or "",
+        "may_be_scan": str(claim.scan).lower(),
+        "experiment": ", ".join(parameters({key: keys[key] for key in keys if key in claim.experiment})) or "any rule",
+        "severity": severity,
+        "wording": "our reading" if claim.printed.is_reading else "as printed",
+        "key": claim.key,
+    }
 
 
-def number(value: float, digits: int = 5) -> str:
-    return f"{value:.{digits}g}".replace("-", "−")
+def _rounded(value: float, resolution: float) -> float:
+    """Without the digits that are only rounding, such as 5.6e-17 for 0."""
+    if math.isfinite(value) and resolution > 0:
+        value = round(value, -math.floor(math.log10(resolution)))
+    return float(f"{value:.10g}") + 0.0
 
 
-def stated(statement: Statement, value: float) -> str:
-    """The formula with its value, or with the bound that it stands for."""
-    if (
-        math.isnan(value)
-        or as_number(statement.text) == value
-        or (statement.relation != "=" and not callable(statement.value))
-    ):
-        return statement.text
+def read(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def headline(claims: list[Row]) -> str:
+    counts = Counter(claim["severity"] for claim in claims)
+    grades = [f"{counts[grade]} {meaning}" for grade, meaning in GRADES.items()]
     return (
-        f"{statement.text} = {number(value)}"
-        if statement.relation == "="
-        else f"{statement.text} ({number(value)})"
+        f"Of {len(claims)} claims, {counts['']} are reproduced. Of the others, {grades[0]}, {grades[1]}, "
+        f"and {grades[2]} of the pen or of the scan."
     )
-
-
-def measured(outcome: Outcome) -> str:
-    return number(outcome.computed) + (f" ± {outcome.sem:.1g}" if outcome.runs else "")
-
-
-def setting(check: Check) -> str:
-    keys = check.claim.built().as_config()
-    return (
-        ", ".join(parameters({key: keys[key] for key in keys if key in check.claim.experiment})) or "any rule"
-    )
-
-
-def verdict(check: Check, outcome: Outcome) -> str:
-    claim = check.claim
-    if outcome.verdict != "corrected" or not claim.corrected:
-        return outcome.verdict
-    return (
-        f"corrected to {stated(claim.corrected, outcome.corrected)}"
-        + " (the fault may be the scan's)" * claim.scan
-    )
-
-
-def row(check: Check, outcome: Outcome) -> list[str]:
-    claim = check.claim
-    return [
-        claim.location,
-        claim.says,
-        stated(claim.printed, outcome.printed),
-        measured(outcome),
-        verdict(check, outcome),
-        setting(check),
-    ]
-
-
-def claims_csv(claims: Checked) -> bytes:
-    header = ["paper", "location", "claim", "printed", "computed", "verdict", "printed_value", "relation",
-              "tolerance", "corrected", "corrected_value", "sem", "runs", "may_be_scan",
-              "experiment"]  # fmt: skip
-    rows: list[list[object]] = []
-    for check, outcome in claims:
-        claim = check.claim
-        passing = outcome.corrected if outcome.verdict == "corrected" else outcome.printed
-        rows.append([
-            check.paper, claim.location, claim.says, claim.printed.text, outcome.computed, outcome.verdict,
-            outcome.printed, claim.printed.relation.replace("=", "equal"), float(claim.allowance(passing)),
-            claim.corrected.text if claim.corrected else "", outcome.corrected, outcome.sem,
-            outcome.runs or "", str(claim.scan).lower(), setting(check),
-        ])  # fmt: skip
-    return as_csv(header, rows)

@@ -1,0 +1,17 @@
+"""A simulation at the optimal rate. It has a module of its own, since it alone depends on the theory."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from online_perceptron.cache.simulation import Batch
+
+if TYPE_CHECKING:
+    from online_perceptron.engines.simulation.ensemble import Ensemble
+
+
+@dataclass(frozen=True, eq=False)
+class GuidedBatch(Batch):
+    def ensemble(self) -> "Ensemble":
+        from online_perceptron.engines.coupling import ensemble_of
+
+        return ensemble_of(self.experiment, self.alpha.ravel(), self.size)

@@ -1,0 +1,169 @@
+"""Jobs: tasks that are computed together, and whose results share a file.
+
+A costly task is a job of its own. The small ones of a figure travel as a set, which takes over
+whatever earlier sets already hold.
+"""
+
+import contextlib
+import functools
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from online_perceptron.cache import store
+from online_perceptron.cache.store import Result
+from online_perceptron.cache.task import Task
+from online_perceptron.digests.sources import AT_IMPORT, refuse_edits
+from online_perceptron.digests.values import digest
+from online_perceptron.engines import costs
+from online_perceptron.errors import PerceptronError
+
+COSTLY_SECONDS = 10  # a shorter task is not worth a place of its own in a cluster's queue
+MOST_THREADS = 8
+SET = ".set"
+
+
+def seconds_of(task: Task, threads: int = 1) -> float:
+    """The time that a task takes on this many threads."""
+    runs = task.runs()
+    if runs is None:
+        return task.seconds()
+    parts, runs_in_part = costs.units_of_work(runs.experiment, len(runs.numbers))
+    one_run = costs.seconds_per_run(runs.experiment, runs.size, float(runs.alpha.max()))
+    return task.seconds() + math.ceil(parts / threads) * runs_in_part * one_run
+
+
+@dataclass(frozen=True)
+class Job:
+    """`tasks` maps each task to where it was asked for, such as a figure and a series."""
+
+    words: str
+    tasks: Mapping[Task, str]
+    code: str = AT_IMPORT
+
+    @functools.cached_property
+    def path(self) -> str:
+        """Where its file lies, within the folder of results."""
+        return f"{next(iter(self.tasks)).stage}/{self.words}.{digest(sorted(task.digest for task in self.tasks))}.npz"
+
+    @property
+    def is_set(self) -> bool:
+        return self.words.endswith(SET)
+
+    def seconds(self, threads: int = 1) -> float:
+        return sum(seconds_of(task, threads) for task in self.tasks)
+
+    def threads(self) -> int:
+        """One for each ten seconds, as far as the engine can keep them busy."""
+        runs = None if self.is_set else next(iter(self.tasks)).runs()
+        parts = costs.units_of_work(runs.experiment, len(runs.numbers))[0] if runs else 1
+        return min(parts, MOST_THREADS, math.ceil(self.seconds() / COSTLY_SECONDS))
+
+    def megabytes(self, threads: int) -> float:
+        simulated = [runs for task in self.tasks if (runs := task.runs())]
+        values = [runs.alpha.size * len(runs.numbers) for runs in simulated]
+        each = [
+            costs.megabytes(runs.experiment, runs.size, n, threads) for runs, n in zip(simulated, values, strict=True)
+        ]
+        return max(each, default=0) + 32 * sum(len(runs.alpha) * len(runs.numbers) for runs in simulated) / 1e6
+
+    def seconds_left(self, results: Path) -> float:
+        """On one core, for the tasks whose results are not to be had."""
+        known = {name for path in self._earlier_files(results) for name in _names_in(path)}
+        return sum(seconds_of(task) for task in self.tasks if task.digest not in known)
+
+    def run(self, results: Path, threads: int, afresh: bool, progress: Callable[[float, str], object]) -> None:
+        """Write the job's file. `afresh` takes over nothing."""
+        refuse_edits(self.code)
+        found = {} if afresh else self._taken_over(results)
+        waiting = {task: seconds_of(task) for task in self.tasks if task.digest not in found}
+        total, done = sum(waiting.values()), 0.0
+        try:
+            for task, seconds in waiting.items():
+
+                def report(share: float, task: Task = task, before: float = done, own: float = seconds) -> None:
+                    progress((before + share * own) / total, self.tasks[task])
+
+                found[task.digest] = task.compute(threads, report)
+                done += seconds
+                report(1)
+        except PerceptronError as error:
+            finished = {task: where for task, where in self.tasks.items() if task.digest in found}
+            if finished:  # a later set will take these over
+                Job(self.words, finished, self.code)._save(results, found)
+            raise type(error)(f"{self.tasks[task]}: {error}") from None
+        self._save(results, found)
+
+    def _save(self, results: Path, found: Mapping[str, Result]) -> None:
+        refuse_edits(self.code)
+        for path in [results / self.path] if self.is_set else [self._spare(results), results / self.path]:
+            store.save(path, dict(sorted(found.items())))
+
+    def _spare(self, results: Path) -> Path:
+        """Snakemake deletes the output of a job whose end it missed. A costly one has a copy here."""
+        path = results / self.path
+        return path.parent / ".spare" / path.name
+
+    def _earlier_files(self, results: Path) -> list[Path]:
+        return sorted((results / self.path).parent.glob(f"*{SET}.*.npz")) if self.is_set else [self._spare(results)]
+
+    def _taken_over(self, results: Path) -> dict[str, Result]:
+        wanted, found = {task.digest for task in self.tasks}, dict[str, Result]()
+        for path in self._earlier_files(results):
+            if useful := (wanted - found.keys()) & _names_in(path):
+                with contextlib.suppress(FileNotFoundError, store.Damaged):
+                    found |= {name: result for name, result in store.load(path).items() if name in useful}
+        return found
+
+
+_known_names: dict[Path, set[str]] = {}
+
+
+def _names_in(path: Path) -> set[str]:
+    if path not in _known_names:
+        with contextlib.suppress(FileNotFoundError, store.Damaged):
+            _known_names[path] = store.names_in(path)
+    return _known_names.get(path, set())
+
+
+def packed(name: str, tasks: Mapping[Task, str]) -> list[Job]:
+    """The jobs for the tasks of one figure, or of one paper's claims."""
+    unique = sorted({task.digest: task for task in tasks}.items())
+    seconds = {task: seconds_of(task) for _, task in unique}
+    jobs = [Job(_words_for(task, name), {task: tasks[task]}) for task in seconds if seconds[task] >= COSTLY_SECONDS]
+    for stage in sorted({task.stage for task in seconds}):
+        small = {task: cost for task, cost in seconds.items() if task.stage == stage and cost < COSTLY_SECONDS}
+        jobs += [Job(as_words([name]) + SET, {task: tasks[task] for task in part}) for part in _parts(small)]
+    return jobs
+
+
+def _parts(seconds: Mapping[Task, float]) -> Iterator[list[Task]]:
+    """The number of sets grows as the root of the work: enough for all cores, and few for a queue."""
+    total = sum(seconds.values())
+    count = min(math.ceil(math.sqrt(total) / 1.5), len(seconds))
+    loads, parts = [0.0] * count, [list[Task]() for _ in range(count)]
+    for task in sorted(seconds, key=seconds.__getitem__, reverse=True):
+        lightest = loads.index(min(loads))
+        loads[lightest] += seconds[task]
+        parts[lightest].append(task)
+    yield from parts
+
+
+def _words_for(task: Task, otherwise: str) -> str:
+    runs = task.runs()
+    if runs is None:
+        return as_words([otherwise])
+    keys = runs.experiment.as_config()
+    rule = keys.pop("rule")["name"]
+    numbers = [
+        f"{key}-{value:g}" if isinstance(value, float) else value if isinstance(value, str) else key
+        for key, value in keys.items()
+    ]
+    return as_words([rule, f"N{runs.size}", f"runs{runs.numbers[0]}-{runs.numbers[-1]}", *numbers])
+
+
+def as_words(parts: Iterable[str]) -> str:
+    """A name that is safe in a file system, a shell and a queue."""
+    return re.sub(r"[^A-Za-z0-9_.+-]", "-", "_".join(parts)).removesuffix(SET).strip("-")[:120] or "figure"

@@ -1,0 +1,46 @@
+"""The task of what the teacher alone decides."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from online_perceptron.cache.store import Result
+from online_perceptron.cache.task import Progress, Task
+from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.quantities import errors
+from online_perceptron.model.teacher import Floats, critical_wedges, optimum
+
+TEACHER_KEYS = ("wedge", "noise", "field_noise")
+
+
+def teacher_of(experiment: Experiment) -> Experiment:
+    return Experiment(rule="hebb", **{key: getattr(experiment, key) for key in TEACHER_KEYS})
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape(Task):
+    """The errors at given overlaps or, without any, at the best overlap."""
+
+    teacher: Experiment
+    overlaps: Floats | None = None
+
+    def compute(self, threads: int, progress: Progress) -> Result:
+        overlap = np.array([optimum(self.teacher.wedge)[0]]) if self.overlaps is None else self.overlaps
+        spread = np.sqrt((1 - overlap) * (1 + overlap))
+        return {"overlap": overlap} | errors(self.teacher, math.inf, overlap, spread)
+
+    def seconds(self) -> float:
+        return 0.0002
+
+
+@dataclass(frozen=True, eq=False)
+class Cusp(Task):
+    """The best student just below and just above a_c2, where its overlap jumps."""
+
+    teacher: Experiment
+
+    def compute(self, threads: int, progress: Progress) -> Result:
+        wedges = critical_wedges()[1] + np.array([-1e-10, 1e-10])
+        sides = [Landscape(self.teacher.replace(wedge=wedge)).compute(threads, progress) for wedge in wedges]
+        return {name: np.concatenate([side[name] for side in sides]) for name in sides[0]} | {"wedge": wedges}

@@ -1,0 +1,67 @@
+"""Files that are whole or absent, and results within them."""
+
+import io
+import json
+import math
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from online_perceptron.errors import PerceptronError
+from online_perceptron.model.teacher import Floats
+
+Result = dict[str, Floats]
+
+
+class Damaged(PerceptronError):
+    pass
+
+
+def write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.urandom(6).hex()}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def save(path: Path, results: Mapping[str, Result]) -> None:
+    """One array holds all the numbers, and an index their names and shapes: a map has thousands of results."""
+    index = {name: {key: np.shape(array) for key, array in result.items()} for name, result in results.items()}
+    numbers = [np.ravel(array) for result in results.values() for array in result.values()]
+    buffer = io.BytesIO()
+    np.savez(buffer, index=json.dumps(index).encode(), numbers=np.concatenate([[], *numbers]))
+    write(path, buffer.getvalue())
+
+
+def load(path: Path) -> dict[str, Result]:
+    """The results in a file, by name. The archive's checksums catch any damage."""
+    index, numbers = _read(path, "index", "numbers")
+    results: dict[str, Result] = {}
+    begin = 0
+    for name, shapes in json.loads(index.item()).items():
+        results[name] = {}
+        for key, shape in shapes.items():
+            results[name][key] = numbers[begin : begin + math.prod(shape)].reshape(shape)
+            begin += math.prod(shape)
+    return results
+
+
+def names_in(path: Path) -> set[str]:
+    return set(json.loads(_read(path, "index")[0].item()))
+
+
+def _read(path: Path, *members: str) -> list[np.ndarray]:
+    with path.open("rb") as file:
+        try:
+            with np.load(file) as archive:
+                return [archive[member] for member in members]
+        except MemoryError:
+            raise
+        except Exception:  # damage shows in many ways
+            path.unlink(missing_ok=True)
+    raise Damaged(f"The cached result {path} was damaged, and has been removed. Run again to rebuild it.")

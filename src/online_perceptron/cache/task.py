@@ -1,0 +1,75 @@
+"""A task: all that is needed to compute one result."""
+
+import dataclasses
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from online_perceptron.cache.store import Result
+from online_perceptron.digests.sources import source_digest
+from online_perceptron.digests.values import digest, fingerprint
+from online_perceptron.model.declaration import Definition
+from online_perceptron.model.experiment import Experiment
+
+# Hears what share of a task is done.
+Progress = Callable[[float], object]
+
+# A plan clears this when it begins, since a rule in a notebook may read a constant that has changed.
+rule_digest = functools.cache(Definition.digest)
+
+
+class Runs(NamedTuple):
+    """The size of a simulation."""
+
+    experiment: Experiment
+    size: int
+    alpha: Any
+    numbers: range
+
+
+@dataclass(frozen=True, eq=False)
+class Digested:
+    """Its digest covers every field, and the source of its class with all that this imports."""
+
+    @functools.cached_property
+    def digest(self) -> str:
+        fields = [described(getattr(self, field.name)) for field in dataclasses.fields(self)]
+        return digest(type(self).__name__, source_digest(type(self).__module__), fields)
+
+
+@dataclass(frozen=True, eq=False)
+class Task(Digested, ABC):
+    stage: ClassVar[str] = "theory"
+
+    @abstractmethod
+    def compute(self, threads: int, progress: Progress) -> Result:
+        """Arrays of numbers, by name."""
+
+    def runs(self) -> Runs | None:
+        """What it simulates, if anything."""
+        return None
+
+    def seconds(self) -> float:
+        """The rough cost on one core of all but its runs."""
+        return 0.03
+
+
+def described(value: Any) -> Any:
+    """A field as JSON can hold it."""
+    if isinstance(value, Digested):
+        return value.digest
+    if isinstance(value, Experiment):
+        # An optimal decay is plain Python, and may read a file. Its values count, to their sure digits.
+        decays = [f"{phase.decay:.11g}" for phase in value.phases()] if value.rule.decay == "optimal" else []
+        return [value.as_config(), rule_digest(value.rule.definition), decays]
+    if dataclasses.is_dataclass(value):
+        return described(vars(value))
+    if isinstance(value, dict):
+        return [[key, described(item)] for key, item in value.items()]
+    if isinstance(value, list | tuple):
+        return [described(item) for item in value]
+    return fingerprint(value) if isinstance(value, np.ndarray | range) else value

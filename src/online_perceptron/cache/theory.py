@@ -1,0 +1,59 @@
+"""The tasks of the theory."""
+
+import contextlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from online_perceptron.cache.store import Result
+from online_perceptron.cache.task import Progress, Task
+from online_perceptron.errors import ComputationError, RuleError
+from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.state import QUANTITIES
+from online_perceptron.model.teacher import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(Task):
+    """Every quantity at each α, averaged over the last axis of `alpha`."""
+
+    experiment: Experiment
+    alpha: Floats
+
+    def compute(self, threads: int, progress: Progress) -> Result:
+        from online_perceptron.engines.theory.curves import learning_curve
+
+        curve = learning_curve(self.experiment, self.alpha.ravel()) | {"alpha": self.alpha}
+        return {name: values.reshape(self.alpha.shape).mean(1) for name, values in curve.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Limit(Task):
+    """The limit α → ∞. The `slow` quantities take longer, as they may depend on the whole way there."""
+
+    experiment: Experiment
+    slow: tuple[str, ...]
+
+    def compute(self, threads: int, progress: Progress) -> Result:
+        from online_perceptron.engines.theory.stationary import stationary_values
+
+        names = [*(name for name in QUANTITIES if name != "log_length"), *self.slow]
+        return {name: np.array([value]) for name, value in stationary_values(self.experiment, names).items()}
+
+    def seconds(self) -> float:
+        return 0.003
+
+
+@dataclass(frozen=True, eq=False)
+class IfPossible(Task):
+    """A theory that no figure shows. If it cannot be had, its result is empty."""
+
+    task: Task
+
+    def compute(self, threads: int, progress: Progress) -> Result:
+        with contextlib.suppress(ComputationError, RuleError):
+            return self.task.compute(threads, progress)
+        return {}
+
+    def seconds(self) -> float:
+        return self.task.seconds()

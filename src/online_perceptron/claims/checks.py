@@ -1,0 +1,69 @@
+"""The claims of every paper, as tasks."""
+
+import functools
+import pkgutil
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+
+import numpy as np
+
+from online_perceptron.cache.store import Result
+from online_perceptron.cache.task import Progress, Task, rule_digest
+from online_perceptron.claims import papers
+from online_perceptron.claims.claim import Claim, Sampled
+from online_perceptron.digests.sources import source_digest
+from online_perceptron.digests.values import digest
+from online_perceptron.model.rules import BUILT_IN
+
+GROUPS = tuple(module.name for module in pkgutil.iter_modules(papers.__path__) if not module.name.startswith("_"))
+
+
+# What we find beyond the papers is measured in the same way.
+ALL_GROUPS = (*GROUPS, "beyond")
+
+
+def paper(group: str) -> ModuleType:
+    return import_module(f"{papers.__name__ if group in GROUPS else __package__}.{group}")
+
+
+def statements(group: str) -> list[Claim]:
+    return [*paper(group).CLAIMS, *getattr(paper(group), "REMARKS", ())]
+
+
+@functools.cache
+def code_digest(group: str) -> str:
+    """A claim may name any built-in rule."""
+    return digest(source_digest(paper(group).__name__), [*map(rule_digest, BUILT_IN)])
+
+
+@dataclass(frozen=True, eq=False)
+class Check(Task):
+    stage = "claims"
+    group: str
+    number: int
+    code: str
+    seed: int | None
+
+    @property
+    def claim(self) -> Claim:
+        return statements(self.group)[self.number]
+
+    @property
+    def is_remark(self) -> bool:
+        return self.number >= len(paper(self.group).CLAIMS)
+
+    def compute(self, threads: int, progress: Progress) -> Result:
+        return {name: np.array(value, float) for name, value in self.claim.check(self.seed or 0)._asdict().items()}
+
+    def seconds(self) -> float:
+        return 0.03 if self.seed is None else 0.2
+
+
+def checks(group: str, seed: int) -> dict[Task, str]:
+    """Each claim of a paper, with where it stands."""
+    found: dict[Task, str] = {}
+    for number, claim in enumerate(statements(group)):
+        check = Check(group, number, code_digest(group), seed if isinstance(claim.measure, Sampled) else None)
+        found[check] = f"{paper(group).NAME}, {claim.location}"
+    return found

@@ -1,0 +1,60 @@
+"""A whole config: its layers merged, its keys checked and its rules declared."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from online_perceptron.config import layers, rule_files, schema
+from online_perceptron.config.layers import Tree
+from online_perceptron.errors import InputError, nearest, unknown
+
+
+class Config:
+    """`top` has the checked keys, and `figures` each figure's own as GROUP/NAME."""
+
+    def __init__(self, stack: Sequence[Mapping[str, Any]]) -> None:
+        self.stack = stack
+        self.tree = layers.stacked(stack)
+        self.top = layers.validated(schema.TopLevel, self.tree)
+        written = {
+            f"{group}/{name}": self.tree["figures"][group][name]
+            for group, figures in self.top.figures.items()
+            for name in figures
+        }
+        self.figures = {name: _inherited(name, written, ()) for name in written}
+        groups = {group for layer in stack for group in layer.get("figures") or ()}
+        for group in self.top.titles:
+            if group not in groups:
+                raise InputError(unknown("group", group, self.top.figures), "titles", group)
+        rule_files.load(self.top.rule_files)
+
+    def hint(self, figure: str, error: InputError) -> InputError:
+        """A figure or a series that lacks what every new one needs is often a misspelt old one."""
+        first = self.stack[0].get("figures") or {}
+        known = {f"{group}.{name}": keys for group in first for name, keys in (first[group] or {}).items()}
+        name, names = figure.replace("/", "."), list(known)
+        if name in known and len(error.path) > 4 and error.path[3] == "series":
+            name, names = str(error.path[4]), list(known[name].get("series") or {})
+        if "required" in error.reason and name not in names and nearest(name, names):
+            return InputError(f"{error.reason} {name!r} is taken to be new.{nearest(name, names)}", *error.path)
+        return error
+
+
+def _inherited(name: str, written: dict[str, Tree], heirs: tuple[str, ...]) -> Tree:
+    """A figure's keys, over those of the figure that it is `like`."""
+    own = dict(written[name])
+    like = own.pop("like", None)
+    if like is None or like.value is None:
+        return own
+    if like.value not in written:
+        raise InputError(unknown("figure", like.value, written), *like.path)
+    if like.value in (*heirs, name) or len(heirs) > 20:
+        raise InputError(f"{' is like '.join([*heirs, name, like.value])}, which does not end.", *like.path)
+    model = _inherited(like.value, written, (*heirs, name))
+    # The model's title and caption describe the model. Its other keys count as an earlier layer.
+    return layers.merged(_earlier({key: model[key] for key in model if key not in ("title", "caption")}), own)
+
+
+def _earlier(tree: Any) -> Any:
+    if isinstance(tree, dict):
+        return {key: _earlier(item) for key, item in tree.items()}
+    return layers.Written(tree.value, tree.path, -1)

@@ -1,0 +1,133 @@
+"""Digests of the package's source. That of a module covers all that it imports, however indirectly."""
+
+import ast
+import functools
+import hashlib
+import sys
+from collections.abc import Iterator
+from importlib.metadata import packages_distributions, version
+from pathlib import Path
+from typing import NamedTuple
+
+from online_perceptron.digests.values import PACKAGE_NAME, digest
+from online_perceptron.errors import PerceptronError
+
+PACKAGE = Path(__file__).parents[1]
+
+
+class Source(NamedTuple):
+    """One file: a digest that is blind to comments and docstrings, and the modules that it imports."""
+
+    digest: str
+    imports: list[str]
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@functools.cache
+def source_digest(module: str) -> str:
+    files = {name: _read(name).digest for name in _imported_by(module) if _file_of(name)}
+    # Python also runs each enclosing __init__.py. What those import is not the module's concern.
+    parents = {name[:at] for name in files for at, letter in enumerate(name) if letter == "."}
+    return digest(files, {name: _read(name).digest for name in parents if _file_of(name)}, versions(module))
+
+
+@functools.cache
+def versions(module: str) -> dict[str, str]:
+    """The version of each library that a module imports, itself or through our other modules."""
+    roots = {name.partition(".")[0] for name in _imported_by(module)}
+    return {name: _version(name) for name in sorted(roots - sys.stdlib_module_names - {PACKAGE_NAME})}
+
+
+@functools.cache
+def _version(library: str) -> str:
+    try:
+        return version("pyyaml" if library == "yaml" else library)
+    except ImportError:  # its distribution has another name, which takes long to look up
+        return version(packages_distributions()[library][0])
+
+
+@functools.cache
+def _imported_by(module: str) -> set[str]:
+    found, waiting = {module}, [module]
+    while waiting:
+        name = waiting.pop()
+        new = set(_read(name).imports) - found if _file_of(name) else set()
+        found |= new
+        waiting += new
+    return found
+
+
+@functools.cache
+def _file_of(module: str) -> Path | None:
+    root, *parts = module.split(".")
+    path = PACKAGE.joinpath(*parts)
+    candidates = (path / "__init__.py", path.with_suffix(".py")) if root == PACKAGE_NAME else ()
+    return next((file for file in candidates if file.is_file()), None)
+
+
+@functools.cache
+def _read(module: str) -> Source:
+    path = _file_of(module)
+    assert path
+    tree = ast.parse(path.read_bytes())
+    package = module if path.stem == "__init__" else module.rpartition(".")[0]
+    imports, texts = list[str](), set[str]()
+    for node in _nodes_that_run(tree):
+        if isinstance(node, ast.Import):
+            imports += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = [package.rsplit(".", node.level - 1)[0]] if node.level else []
+            origin = ".".join([*base, *filter(None, [node.module])])
+            members = [f"{origin}.{alias.name}" for alias in node.names]
+            imports += [member if _file_of(member) else origin for member in members]
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            texts.add(node.value)
+    # A module that names a file or a folder beside it, such as a template, reads it.
+    named = [path.parent / name for name in sorted(texts & _names_in_folder(path.parent))]
+    data = [file for each in named for file in (each, *sorted(each.rglob("*"))) if _is_data(file)]
+    return Source(digest(ast.dump(tree), [checksum(file.read_bytes()) for file in data]), imports)
+
+
+def _nodes_that_run(tree: ast.Module) -> Iterator[ast.AST]:
+    """Walk the tree, and take out of it the docstrings and what only type checkers read."""
+    waiting: list[ast.AST] = [tree]
+    for node in waiting:
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node, False):
+            del node.body[0]
+        elif isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING":
+            node.body = []
+        waiting += ast.iter_child_nodes(node)
+        yield node
+
+
+@functools.cache
+def _names_in_folder(folder: Path) -> set[str]:
+    return {path.name for path in folder.iterdir() if not (path / "__init__.py").exists()}
+
+
+def _is_data(path: Path) -> bool:
+    return path.suffix != ".py" and not path.name.startswith(".") and path.is_file()
+
+
+def package_checksum() -> str:
+    """Of the package's files as they are on disk now."""
+    folders, contents = [PACKAGE], []
+    while folders:
+        for path in sorted(folders.pop().iterdir()):
+            if path.suffix == ".py":
+                contents.append(path.read_bytes())
+            elif not path.suffix and path.name not in ("__pycache__", "bundled") and path.is_dir():
+                folders.append(path)
+    return checksum(b"".join(contents))
+
+
+AT_IMPORT = package_checksum()
+
+
+def refuse_edits(expected: str = AT_IMPORT) -> None:
+    """Code that differs from what was digested would store its result under the wrong name."""
+    if not expected == AT_IMPORT == package_checksum():
+        raise PerceptronError("The package's code was edited after it was loaded. Start again.")

@@ -1,0 +1,206 @@
+"""Digests of Python values. That of a function covers its code and every value that the code reads.
+
+They are blind to comments, to docstrings and to where the files lie.
+"""
+
+import dis
+import functools
+import hashlib
+import json
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from online_perceptron.errors import RuleError
+
+PACKAGE_NAME = __name__.partition(".")[0]
+LIBRARIES = sys.stdlib_module_names | {"llvmlite", "numba", "numpy", "pandas", "scipy"}
+LIBRARY_FOLDERS = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+MOST_VALUES = 2_000_000
+# What Python and pickle write into a class or a function of their own accord.
+BOOKKEEPING = {"__dict__", "__doc__", "__weakref__", "__module__", "__firstlineno__", "__slotnames__"}
+BOOKKEEPING |= {"__annotations__", "__dataclass_fields__", "__dataclass_params__", "_abc_impl"}
+
+
+def digest(*values: object) -> str:
+    """A short name for values that JSON can hold."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def fingerprint(value: object) -> str:
+    """A short name for any value, such as a function with all that it reads."""
+    return digest(Walk(value).words)
+
+
+def plain_function(value: Any) -> Any:
+    """The function within a declared rule or within one of numba's wrappers, or else the value."""
+    wraps = callable(value) and not isinstance(value, FunctionType | type)
+    return getattr(value, "__wrapped__", value) if wraps else value
+
+
+def module_of(value: object) -> str:
+    return value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None) or ""
+
+
+def is_library(value: object) -> bool:
+    """Whether a function, class or module is a library's, and neither ours nor the user's."""
+    name = module_of(value).partition(".")[0]
+    if name == "__main__" or name not in LIBRARIES:
+        return False
+    module = value if isinstance(value, ModuleType) else sys.modules.get(name)
+    return (getattr(module, "__file__", None) or LIBRARY_FOLDERS[0]).startswith(LIBRARY_FOLDERS)
+
+
+def names_in(code: CodeType) -> list[str]:
+    """The global and attribute names that the code, or code nested in it, mentions."""
+    nested = [name for inner in code.co_consts if isinstance(inner, CodeType) for name in names_in(inner)]
+    return list(dict.fromkeys([*code.co_names, *nested]))
+
+
+class Walk:
+    """Visits all that a value leads to, through functions, classes, objects and modules.
+
+    It stops at libraries. `words` describe what it met, `numbers` are the constants among that, and
+    `libraries` name the modules of the library functions and objects.
+    """
+
+    def __init__(self, value: object) -> None:
+        self.words: list[str] = []
+        self.numbers: set[float] = set()
+        self.libraries: set[str] = set()
+        self._seen: dict[int, tuple[int, object]] = {}
+        self._names: dict[str, None] = {}
+        self._modules: list[tuple[ModuleType, set[str]]] = []
+        try:
+            self._visit(value)
+            self._visit_attributes_of_modules()
+        except RecursionError:
+            raise RuleError("it reads a value that is nested too deeply to be fingerprinted.") from None
+
+    def _visit(self, value: Any) -> None:
+        if len(self.words) > MOST_VALUES:
+            raise RuleError(f"it reads more than {MOST_VALUES} values. Keep a long table in a NumPy array.")
+        if value is None or value is ... or type(value) in (bool, int, float, complex, str, bytes):
+            self.words.append(repr(value))
+            if type(value) in (int, float) and abs(value) < 1e300:
+                self.numbers.add(float(value))
+        elif type(value) in (tuple, list, dict):
+            self.words.append(f"{len(value)} items")
+            self._visit_all(value.items() if isinstance(value, dict) else value)
+        elif isinstance(value, set | frozenset):
+            self._visit(sorted(value, key=repr))
+        elif isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
+            self.words.append(f"{value.dtype} {value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}")
+            if value.dtype.kind in "if" and value.size <= 64:
+                self.numbers.update(np.ravel(value).astype(float).tolist())
+        elif id(value) in self._seen:
+            self.words.append(f"again {self._seen[id(value)][0]}")
+        else:
+            self._seen[id(value)] = len(self._seen), value  # held, so that its id is not used again
+            self._visit_object(plain_function(value))
+
+    def _visit_all(self, values: Iterable[object]) -> None:
+        for value in values:
+            self._visit(value)
+
+    def _visit_object(self, value: Any) -> None:
+        if isinstance(value, ModuleType):
+            self.words.append(value.__name__)
+            self._modules.append((value, set()))
+        elif isinstance(value, FunctionType) and not is_library(value):
+            is_ours = module_of(value).startswith(f"{PACKAGE_NAME}.") and not value.__closure__
+            self.words.append(_our_function(value)) if is_ours else self._visit_function(value)
+        elif isinstance(value, type) and not (is_library(value) or module_of(value).startswith(PACKAGE_NAME)):
+            members = {name: member for name, member in vars(value).items() if name not in BOOKKEEPING}
+            self._visit([value.__name__, value.__bases__, members])
+        elif isinstance(value, FunctionType | BuiltinFunctionType | type | np.ufunc):
+            self.words.append(f"{module_of(value)}.{value.__name__}")
+            self.libraries.add(module_of(value))
+            owner = getattr(value, "__self__", None)
+            self._visit(None if isinstance(owner, ModuleType) else owner)
+            if isinstance(value, FunctionType) and "<locals>" in value.__qualname__:
+                self._visit(_cells(value))
+        elif isinstance(value, property | functools.cached_property | staticmethod | classmethod):
+            self._visit([getattr(value, name, None) for name in ("fget", "func", "__func__")])
+        elif any(module_of(kind).startswith(("numba.", "llvmlite.")) for kind in type(value).__mro__):
+            self.words.append(str(value))  # a type of the compiler's
+        else:
+            self._visit([type(value), _state(value)])
+
+    def _visit_function(self, function: FunctionType) -> None:
+        steps, loaded, constants = _instructions(function.__code__)
+        self.words += steps
+        self._names |= dict.fromkeys([*names_in(function.__code__), *filter(_is_text, constants)])
+        self._visit(constants)
+        self._visit([function.__globals__[name] for name in loaded if name in function.__globals__])
+        self._visit([_cells(function), function.__defaults__, function.__kwdefaults__, vars(function)])
+
+    def _visit_attributes_of_modules(self) -> None:
+        """A module may be handed from function to function, so a name in any of them counts."""
+        while due := [
+            (module, name, visited)
+            for module, visited in self._modules
+            for name in self._names
+            if name in vars(module) and name not in visited
+        ]:
+            for module, name, visited in due:
+                visited.add(name)
+                member = vars(module)[name]
+                if not is_library(module):
+                    self._visit([name, member])
+                elif isinstance(member, ModuleType):
+                    self._visit(member)
+                else:
+                    self.libraries.add(module.__name__)
+
+
+@functools.cache
+def _our_function(function: FunctionType) -> str:
+    """The package's own functions and constants stay as they were imported."""
+    walk = Walk(None)
+    walk._seen[id(function)] = 0, function  # it may call itself
+    walk._visit_function(function)
+    walk._visit_attributes_of_modules()
+    return digest(walk.words)
+
+
+def _state(value: object) -> object:
+    """All that pickle would need to make the object again."""
+    try:
+        parts = value.__reduce_ex__(4)
+    except Exception as error:
+        reason = f"it reads a {type(value).__name__}, which cannot be fingerprinted ({error})"
+        raise RuleError(f"{reason}. Give it plain numbers or arrays instead.") from None
+    if isinstance(parts, str):
+        return parts
+    return [*parts[:3], *(list(items or ()) for items in parts[3:5]), getattr(value, "__dict__", None)]
+
+
+def _cells(function: FunctionType) -> list[object]:
+    return [cell.cell_contents for cell in function.__closure__ or ()]
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
+@functools.lru_cache(maxsize=1024)
+def _instructions(code: CodeType) -> tuple[list[str], list[str], list[Any]]:
+    """The steps of the code and of code nested in it, the globals that they load, and their constants."""
+    steps, loaded, constants = [repr(code.co_varnames)], list[str](), list[Any]()
+    for step in dis.get_instructions(code):
+        if isinstance(step.argval, CodeType):
+            for whole, part in zip((steps, loaded, constants), _instructions(step.argval), strict=True):
+                whole.extend(part)
+        elif step.opcode in dis.hasconst or step.opname == "LOAD_SMALL_INT":
+            steps.append(step.opname)
+            constants.append(code.co_consts[step.arg or 0] if step.opname == "KW_NAMES" else step.argval)
+        elif step.opname != "NOP":
+            steps.append(f"{step.opname} {step.argval!r}")
+            loaded += [step.argval] if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") else []
+    return steps, loaded, constants

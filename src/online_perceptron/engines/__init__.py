@@ -1,0 +1,1 @@
+"""Theory and simulation, which do not know each other, and what they share."""

@@ -1,0 +1,124 @@
+"""The block of memory that kernels work on: runs, or quadrature nodes, side by side.
+
+A kernel's formula names what it reads by its arguments, and these are the names.
+"""
+
+import ctypes
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from online_perceptron import limits
+from online_perceptron.model.declaration import argument_names
+from online_perceptron.model.state import MEMORIES, STATE
+from online_perceptron.simd.compiler import WHOLE_GROUPS, Function, Loop, block_kernel, loop_kernel
+from online_perceptron.simd.intrinsics import record_at
+
+LANES = 56
+
+# What a simulation records. `doublings` is the growth that was taken out of the length.
+RECORDED = ("doublings", *STATE)
+CHANGES = tuple(f"{name}_change" for name in MEMORIES)
+PARAMETERS = tuple(f"parameter_{index}" for index in range(limits.PARAMETERS))
+# One number for each lane.
+PER_LANE = (
+    *RECORDED,
+    *("modulation", *CHANGES),  # the rule's answer
+    *("teacher_field", "student_field", "square", "label", "stability"),  # the example
+    *("step", "ratio", "sideways"),  # what learning and drift hand on
+    *("depth", "east", "north", "chi_square"),  # draws for spherical inputs
+    *("teacher_input", "student_input", "teacher_kick", "student_kick", "unlike_signs"),  # dot products
+    *("teacher_scale", "student_scale", "strain"),  # the factors outside explicit vectors
+    *("student_step", "teacher_step", "turn", "removed"),  # the update that those vectors await
+    *("weight", "chance", "pull"),  # a quadrature node
+)
+KEYS = ("input_key", "drift_key", "label_key", "synapse_key")
+# One number for all lanes.
+SHARED = (
+    *("size", "alpha", "wedge", "noise", "field_noise", "drift", "evasion", "queries", *PARAMETERS),
+    *("rate", "relative", "shrink", "cosine", "sine", "jitter", "flight_cosine", "flight_sine"),  # a step
+    *("decay", "synaptic_noise", "annealing", "optimal", "scale_free", "begin", "unit", "gain"),  # the flow
+)
+COUNTS = ("count", "memories", "rows", "chunks", "settling", "measuring", "splits", "kink_count")
+ADDRESSES = (
+    "address",
+    "vectors",
+    "students",
+    "dropped",
+    "keys",
+    "signs",
+    "real",
+    "in_use",
+    "scratch",
+    "sums",
+    "kinks",
+    "weigh_kernel",
+    "rule_kernel",
+)
+
+LAYOUT: Any = np.dtype(
+    [
+        *((name, np.float64, LANES) for name in PER_LANE),
+        *((name, np.uint64, LANES) for name in KEYS),
+        *((name, np.float64) for name in SHARED),
+        *((name, np.int64) for name in (*COUNTS, *ADDRESSES)),
+        ("example", np.uint64),
+    ],
+    align=True,
+)
+RECORD = numba.from_dtype(LAYOUT)
+lanes_at = record_at(RECORD)
+
+Lanes = Any  # one record of LAYOUT, whose fields type checkers cannot see
+# Formulas to apply to each lane in turn, or one function that takes the whole block of lanes.
+Recipe = tuple[Function | Loop, ...] | Function
+
+
+def writes(*fields: str) -> Callable[[Function], Function]:
+    """Name the fields of the lanes that receive a formula's results."""
+
+    def mark(formula: Function) -> Function:
+        vars(formula)["writes"] = fields
+        return formula
+
+    return mark
+
+
+@functools.cache
+def kernel(recipe: Recipe) -> int:
+    """The address of a compiled function that takes the lanes and returns 1."""
+    if not isinstance(recipe, tuple):
+        return block_kernel(RECORD, recipe)
+    loops = [each if isinstance(each, tuple) else (each, argument_names(each), vars(each)["writes"]) for each in recipe]
+    return loop_kernel(RECORD, loops, WHOLE_GROUPS)
+
+
+def run_kernel(address: int, lanes: Lanes) -> bool:
+    """Run a kernel once, from Python. False means that it raised an exception."""
+    return bool(_C_FUNCTION(address)(int(lanes["address"])))
+
+
+_C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
+
+
+def aligned_zeros(shape: tuple[int, ...], kind: Any = np.float64) -> NDArray[Any]:
+    """An array that begins on a cache line."""
+    size = math.prod(shape) * np.dtype(kind).itemsize
+    room = np.zeros(size + 64, np.uint8)
+    return room[-room.ctypes.data % 64 :][:size].view(kind).reshape(shape)
+
+
+def new_lanes(**values: Any) -> Lanes:
+    block = aligned_zeros((1,), LAYOUT)
+    assign(block[0], address=block.ctypes.data, **values)
+    return block[0]
+
+
+def assign(lanes: Lanes, **values: Any) -> None:
+    for name, value in values.items():
+        lanes[name] = value

@@ -1,0 +1,113 @@
+"""What one example does to the order parameters, whatever the kind of input.
+
+R is the overlap, s = √(1 - R²) the spread, v and u the teacher's and the student's field.
+"""
+
+import math
+from typing import NamedTuple
+
+from numpy import uint64
+
+from online_perceptron.engines.lanes import Recipe, writes
+from online_perceptron.engines.simulation.streams import normal_pair, random_word, uniform
+from online_perceptron.maths import binary_parts
+from online_perceptron.model.teacher import true_label
+
+
+class Step(NamedTuple):
+    """What a step involves, beyond learning."""
+
+    queries: bool
+    drifting: bool
+    shaken: bool
+    evading: bool
+    reads_overlap: bool
+
+
+class Recipes(NamedTuple):
+    """The kernels that a kind of input needs before and after learning, and to be measured."""
+
+    before: list[Recipe]
+    after: list[Recipe]
+    measure: list[Recipe]
+
+
+@writes("label", "stability")
+def give_label(teacher_field: float, student_field: float, wedge: float) -> tuple[float, float]:
+    label = true_label(teacher_field, wedge)
+    return label, label * student_field
+
+
+@writes("label", "stability")
+def give_blurred_label(
+    teacher_field: float, student_field: float, wedge: float, field_noise: float, label_key: uint64, example: uint64
+) -> tuple[float, float]:
+    normal, _ = normal_pair(random_word(label_key, ~example))  # the flips read this stream from its other end
+    field = (teacher_field + field_noise * normal) / math.sqrt(1 + field_noise * field_noise)
+    return give_label(field, student_field, wedge)
+
+
+@writes("label", "stability")
+def flip_label(label: float, stability: float, noise: float, label_key: uint64, example: uint64) -> tuple[float, float]:
+    flip = -1.0 if uniform(random_word(label_key, example)) < noise else 1.0
+    return flip * label, flip * stability
+
+
+@writes("overlap", "spread", "length", "ratio", "step")
+def learn(
+    overlap: float,
+    spread: float,
+    length: float,
+    teacher_field: float,
+    student_field: float,
+    square: float,
+    label: float,
+    modulation: float,
+    rate: float,
+    shrink: float,
+    relative: float,
+    size: float,
+) -> tuple[float, float, float, float, float]:
+    """J ← (1 - Λ/N) J + (F/N) σS, where |S|² is `square`.
+
+    A `relative` rate is in units of the length. Also returns the old length and the step along
+    S, each over the new length.
+    """
+    old, unit = (1.0, length) if relative else (length, 1.0)
+    keep, step = shrink * old, (rate / size) * modulation * label
+    along = keep * overlap + step * teacher_field
+    across = abs(
+        (keep * spread) ** 2
+        + 2 * keep * step * (student_field - overlap * teacher_field)
+        + step * step * (square - teacher_field * teacher_field)
+    )
+    new = math.sqrt(along * along + across)
+    if new == 0:  # a fast decay has left nothing but the direction
+        return overlap, spread, 0.0, 0.0, 0.0
+    inverse = 1 / new
+    return along * inverse, math.sqrt(across) * inverse, unit * new, old * inverse, step * inverse
+
+
+def remember(memory: float, memory_change: float, size: float) -> float:
+    return memory + memory_change * (1 / size)
+
+
+@writes("length", "doublings")
+def set_growth_aside(length: float, doublings: float) -> tuple[float, float]:
+    """Keep a scale-free student's length near 1, and count the powers of two taken out."""
+    mantissa, exponent = binary_parts(length)
+    return mantissa, doublings + exponent
+
+
+@writes("overlap", "spread")
+def turn_teacher(overlap: float, spread: float, sideways: float, cosine: float, sine: float) -> tuple[float, float]:
+    """B ← cB + √(1 - c²) n, where the student's direction has the component `sideways` along n."""
+    across = spread * spread - sideways * sideways + (cosine * sideways - sine * overlap) ** 2
+    return cosine * overlap + sine * sideways, math.sqrt(abs(across))
+
+
+@writes("overlap", "spread")
+def flee(overlap: float, spread: float, flight_cosine: float, flight_sine: float) -> tuple[float, float]:
+    """The teacher turns straight away from the student, and stops where it points against it."""
+    wider = flight_cosine * spread + flight_sine * overlap
+    return (flight_cosine * overlap - flight_sine * spread, wider) if wider > 0 else (-1.0, 1e-100)

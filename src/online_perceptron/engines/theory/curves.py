@@ -1,0 +1,74 @@
+"""Learning curves: the flow followed through every phase of an experiment."""
+
+import math
+
+import numpy as np
+
+from online_perceptron.engines.rule import CompiledRule
+from online_perceptron.engines.theory.checks import TOLERANCE, follow
+from online_perceptron.engines.theory.equations import ANGLE, LOG_LENGTH, MEMORY
+from online_perceptron.engines.theory.flow import Flow, first_variables
+from online_perceptron.model.experiment import Experiment, Start
+from online_perceptron.model.quantities import observe
+from online_perceptron.model.teacher import Floats
+
+
+def trace(experiment: Experiment, alpha: Floats, tolerance: float = TOLERANCE) -> tuple[Floats, Floats]:
+    """The variables and g/l at each of the rising α. At a switch they are those just before it."""
+    experiment.check_theory()
+    rule, variables = CompiledRule(experiment, math.inf), first_variables(experiment)
+    rows, gains = np.tile(variables, (len(alpha), 1)), np.zeros(len(alpha))
+    for phase in experiment.phases():
+        flow = Flow(rule, phase, variables)
+        if phase.begin == experiment.first_alpha:
+            gains[:] = flow.gain(0.0, variables)
+        if phase.begin >= alpha[-1]:
+            break
+        inside = (phase.begin < alpha) & (alpha <= phase.end)
+        times = np.append(alpha[inside], min(phase.end, alpha[-1])) - phase.begin
+        found = follow(flow, 0.0, flow.start, times, tolerance)
+        rows[inside], variables = found[:-1], found[-1]
+        if isinstance(experiment.rule.rate, str):
+            gains[inside] = [flow.gain(*each) for each in zip(times[:-1], found, strict=False)]
+    return rows, gains
+
+
+def quantities_of(experiment: Experiment, alpha: Floats, rows: Floats, gains: Floats) -> dict[str, Floats]:
+    angle, log_length, rate = rows[:, ANGLE], rows[:, LOG_LENGTH], experiment.rule.rate
+    with np.errstate(over="ignore", invalid="ignore"):
+        rates = gains * np.exp(log_length) if isinstance(rate, str) else np.full(len(gains), rate)
+        return observe(experiment, alpha, np.tanh(angle), 1 / np.cosh(angle), log_length, rates, [*rows.T[MEMORY:]])
+
+
+def learning_curve(experiment: Experiment, alpha: Floats, tolerance: float = TOLERANCE) -> dict[str, Floats]:
+    """Every quantity at each α, in any order."""
+    rising, order = np.unique(alpha, return_inverse=True)
+    rows, gains = trace(experiment, rising, tolerance)
+    if rising[0] == experiment.first_alpha:  # undo the nudge away from a singular start
+        if isinstance(experiment.start, Start):
+            with np.errstate(divide="ignore"):
+                rows[0, ANGLE] = np.arctanh(experiment.start.overlap)
+        elif not experiment.rule.definition.scale_free:
+            rows[0, LOG_LENGTH] = -np.inf
+    return quantities_of(experiment, alpha, rows[order], gains[order])
+
+
+class OptimalRate:
+    """The optimal rate along the theory's own curve, for a simulation to follow."""
+
+    def __init__(self, experiment: Experiment, last_alpha: float) -> None:
+        # The grid does not depend on the last α, so a longer run begins like a shorter one.
+        parts = []
+        for phase in experiment.phases():
+            if phase.begin <= last_alpha:
+                span = min(phase.end, last_alpha + 1) - phase.begin
+                times = np.exp(np.arange(32 * (22 + math.log(span + 1)) + 2) / 32 - 22)
+                parts.append(np.minimum(phase.begin + times, phase.end))
+        self.alpha = np.unique(np.concatenate(parts))
+        rows, self.gains = trace(experiment, self.alpha)
+        self.log_lengths = rows[:, LOG_LENGTH]
+
+    def __call__(self, alpha: Floats, relative: bool) -> Floats:
+        """g, or g/l if `relative`."""
+        gains: Floats = np.interp(alpha, self.alpha, self.gains)
+        return gains if relative else gains * np.exp(np.interp(alpha, self.alpha, self.log_lengths))

@@ -1,0 +1,34 @@
+"""Gathers a figure's table from the files of its jobs."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from online_perceptron.cache import store
+from online_perceptron.cache.jobs import Job
+from online_perceptron.cache.store import Result
+from online_perceptron.cache.task import Task
+from online_perceptron.figures.table import Load, Rows
+
+# The columns of each trace, by the digest of its rows.
+Table = Mapping[str, Result]
+
+
+def loader(jobs: Iterable[Job], results: Path) -> Load:
+    """A function that gives the result of any task of these jobs, and holds few files in memory."""
+    jobs_by_task = {task.digest: job for job in jobs for task in job.tasks}
+    opened = functools.cache(store.load)
+
+    def load(task: Task) -> Result:
+        job = jobs_by_task[task.digest]
+        return (opened if job.is_set else store.load)(results / job.path)[task.digest]
+
+    return load
+
+
+def table_of(rows: Iterable[Rows], load: Load) -> Table:
+    return {each.digest: each.compute(load) for each in sorted(rows, key=lambda each: each.digest)}
+
+
+def aggregate(rows: list[Rows], jobs: list[Job], results: Path, path: str) -> None:
+    store.save(results / path, table_of(rows, loader(jobs, results)))

@@ -1,0 +1,132 @@
+"""A figure's pictures and its CSV, from its table."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from online_perceptron.cache import store
+from online_perceptron.cache.store import Result
+from online_perceptron.errors import ComputationError
+from online_perceptron.figures.cells import as_csv
+from online_perceptron.figures.draw.picture import Panel, Trace
+from online_perceptron.figures.table import Rows
+
+COLUMNS = ("series", "kind", "x", "y", "sem", "size", "runs", "x_sem", "alpha", "shape", "panel")
+
+Page = list[tuple[Panel, list[tuple[Trace, Result]]]]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The digests of a series' simulated rows and of its theory's. Without the second, y is their difference."""
+
+    simulation: str
+    theory: str | None
+
+    @classmethod
+    def of(cls, traces: list[Trace], theory: Rows | None, reference: object) -> "Comparison | None":
+        simulated = [trace.rows for trace in traces if trace.kind == "simulation"]
+        if not simulated or not (theory or reference == "theory"):
+            return None
+        return cls(simulated[0], theory.digest if theory else None)
+
+    def distance(self, table: dict[str, Result]) -> dict[str, float] | None:
+        """The mean and the largest of simulation − theory in y, at equal α or at equal values of a swept x."""
+        simulated = table[self.simulation]
+        gaps = simulated["y"]
+        if self.theory:
+            theory = table[self.theory]
+            along = "alpha" if len(np.unique(theory["alpha"])) > 1 and np.all(np.diff(theory["alpha"]) > 0) else "x"
+            gaps = gaps - np.interp(simulated[along], theory[along], theory["y"])
+        known = np.flatnonzero(np.isfinite(gaps))
+        if not len(known):
+            return None
+        worst = known[abs(gaps[known]).argmax()]
+        found = {"mean": gaps[known].mean(), "largest": gaps[worst], "sem": np.nan_to_num(simulated["sem"][worst])}
+        return {name: float(f"{round(value, 12):.2g}") for name, value in found.items()}
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """All that a figure's files depend on, besides its table."""
+
+    name: str
+    panels: list[Panel]
+    comparisons: list[Comparison | None]
+
+    def page(self, table: Any) -> Page:
+        """Each trace with the rows that it plots."""
+        return [
+            (panel, [self._drawn(panel, trace, table[trace.rows]) for trace in panel.traces]) for panel in self.panels
+        ]
+
+    def contents(self, table_file: Path) -> tuple[list[bytes], dict[str, Any]]:
+        """The PDF, the PNG and the CSV, and how far each series' simulation lies from its theory."""
+        from online_perceptron.figures.draw.page import render
+
+        table = store.load(table_file)
+        page = self.page(table)
+        distances = [comparison and comparison.distance(table) for comparison in self.comparisons]
+        return [*render(page), as_csv(*rows_of(page))], {"simulation minus theory": distances}
+
+    def _drawn(self, panel: Panel, trace: Trace, columns: Result) -> tuple[Trace, Result]:
+        for column, axis in panel.axes.items():
+            fits = np.isfinite(columns[column]) & ((columns[column] > 0) | (not axis.log))
+            if trace.from_start and not fits[0] and fits[1:].any():  # a start such as l = 0 has no logarithm
+                columns, fits = {name: values[1:] for name, values in columns.items()}, fits[1:]
+            if not fits.all() and (trace.shape, column) != ("guide", "x"):
+                raise ComputationError(
+                    f"{self.name}, series {trace.name!r}: its {trace.kind} reaches {columns[column][~fits][0]:g}, "
+                    f"which has no place on the {'logarithmic ' * axis.log}{column} axis."
+                )
+        return (replace(trace, note=self._slope(trace, columns)) if trace.slope else trace), columns
+
+    def _slope(self, trace: Trace, columns: Result) -> str:
+        assert trace.slope
+        x, y = columns["x"], columns["y"]
+        inside = (trace.slope[0] <= x) & (x <= trace.slope[1]) & (x > 0) & (y != 0)
+        if inside.sum() < 2:
+            raise ComputationError(f"{self.name}, series {trace.name!r}: fewer than two points lie in its `slope`.")
+        scatter = columns["sem"][inside]
+        weights = abs(y[inside]) / scatter if (scatter > 0).all() else None
+        exponent = np.polyfit(np.log(x[inside]), np.log(abs(y[inside])), 1, w=weights)[0]
+        return f"slope {exponent:.2f}".replace("-", "−")
+
+
+def rows_of(page: Page) -> tuple[list[str], list[list[Any]]]:
+    """The header and the rows of the CSV. After the usual columns come those that only this figure has."""
+    parts: list[dict[str, Any]] = []
+    for panel, drawn in page:
+        across = np.concatenate(
+            [columns["x"] for trace, columns in drawn if trace.shape != "guide"] or [np.arange(2.0)]
+        )
+        for trace, columns in drawn:
+            if trace.shape == "guide":  # a level line, given by its two ends
+                columns = {name: np.repeat(values, 2) for name, values in columns.items()}
+                columns["x"] = np.array([across.min(), across.max()])
+            words: dict[str, Any] = {
+                "series": trace.name,
+                "kind": trace.kind,
+                "shape": trace.shape,
+                "panel": panel.title,
+            }
+            swept = {
+                axis.quantity: columns[name]
+                for name, axis in panel.axes.items()
+                if axis.is_swept and trace.shape != "guide"
+            }
+            for name, value in (trace.swept | swept).items():
+                words[f"swept {name}" if name in (*COLUMNS, *columns) and name != "size" else name] = value
+            parts.append(words | columns)
+    header = list(dict.fromkeys([*COLUMNS, *(name for part in parts for name in part)]))
+    rows: list[list[Any]] = []
+    for part in parts:
+        cells = [part.get(name, np.nan) for name in header]
+        count = len(part["x"])
+        rows += map(
+            list,
+            zip(*(cell.tolist() if isinstance(cell, np.ndarray) else [cell] * count for cell in cells), strict=True),
+        )
+    return header, rows

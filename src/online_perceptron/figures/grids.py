@@ -1,0 +1,47 @@
+"""The α at which a curve is evaluated. Each is a matrix whose rows are averaged into points."""
+
+import numpy as np
+
+from online_perceptron import limits
+from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.teacher import Floats
+
+
+def theory_grid(experiment: Experiment, first: float, last: float, log: bool) -> Floats:
+    """Enough points for a smooth line, closer where a phase begins and the curve is steep."""
+    parts = [_spaced(first, last, 160, log)]
+    for phase in experiment.phases()[1 if log else 0 :]:
+        parts.append(phase.begin + (last - first) * np.array([0, *np.geomspace(1e-6, 0.05, 30)]))
+    alpha = np.unique([float(f"{value:.12g}") for value in np.concatenate(parts)])
+    return np.unique(alpha.clip(first, last))[:, None]
+
+
+def simulation_grid(experiment: Experiment, first: float, last: float, points: int, log: bool, size: int) -> Floats:
+    alpha = _spaced(first, last, points, log)
+    switches = np.array([switch.alpha for switch in experiment.switches if first <= switch.alpha < last])
+    alpha = np.concatenate([alpha, switches, _snapped(experiment, switches, size) + 1 / size])
+    return np.unique(_snapped(experiment, alpha, size))[:, None]
+
+
+def binned_grid(
+    experiment: Experiment, first: float, last: float, points: int, log: bool, size: float, samples: int = 20
+) -> Floats:
+    edges = _spaced(first, last, points, log)
+    samples = max(1, min(samples, limits.POINTS // points))
+    within = (np.arange(samples) + 0.5) / samples
+    return _snapped(experiment, edges[:-1, None] + np.outer(np.diff(edges), within), size)
+
+
+def _spaced(first: float, last: float, steps: int, log: bool) -> Floats:
+    if not log:
+        return np.linspace(first, last, steps + 1)
+    if first > 0:
+        return np.geomspace(first, last, steps + 1)
+    return np.array([0, *np.geomspace(last, last / (5 * steps**2), steps)[::-1]])
+
+
+def _snapped(experiment: Experiment, alpha: Floats, size: float) -> Floats:
+    """The nearest α that a whole number of examples reaches."""
+    if size == np.inf:
+        return alpha
+    return experiment.first_alpha + np.rint((alpha - experiment.first_alpha) * size) / size

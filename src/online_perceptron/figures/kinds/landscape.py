@@ -1,0 +1,21 @@
+"""The error as a function of the overlap, E(R)."""
+
+import numpy as np
+
+from online_perceptron.cache.landscape import TEACHER_KEYS, Landscape
+from online_perceptron.figures.kinds.best import QUANTITIES
+from online_perceptron.figures.series import Series
+from online_perceptron.figures.table import Part
+
+OVERLAPS = np.sin(np.linspace(-1, 1, 201) * np.pi / 2).round(12)
+
+
+def matters(parameter: str) -> bool:
+    return parameter in TEACHER_KEYS
+
+
+def add_traces(series: Series) -> None:
+    if series.quantities["x"] != "overlap" or series.quantities["y"] not in QUANTITIES:
+        raise series.refuse("show", f"'landscape' needs `x: overlap` and a y of {', '.join(QUANTITIES)}.")
+    teacher = series.case({}, only=TEACHER_KEYS).experiment
+    series.add("theory", "line", [Part([Landscape(teacher, OVERLAPS)])], slope=series["slope"], from_start=True)

@@ -1,0 +1,159 @@
+"""Plans one figure: its series, their tasks, and what is drawn from the results."""
+
+import functools
+import itertools
+import math
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from online_perceptron import limits
+from online_perceptron.cache.jobs import Job, as_words, packed
+from online_perceptron.cache.task import Task, described, rule_digest
+from online_perceptron.config import schema
+from online_perceptron.config.layers import Tree, Written, is_null, leaves, merged, refuse_idle_removal, validated
+from online_perceptron.digests.sources import source_digest, versions
+from online_perceptron.digests.values import digest
+from online_perceptron.engines.statistics import BATCH
+from online_perceptron.errors import InputError, KeyPath
+from online_perceptron.figures import aggregation, files, kinds, looks, sweeps
+from online_perceptron.figures.axes import axes_of, refuse_empty_slope
+from online_perceptron.figures.draw.picture import Axis, Panel
+from online_perceptron.figures.records import record_of
+from online_perceptron.figures.series import Context, Series
+from online_perceptron.figures.table import Rows
+from online_perceptron.model.experiment import Experiment, place_of
+
+
+class FigurePlan:
+    """`tree` is the figure's part of the config, which lies at `path`.
+
+    Making a plan only counts its results, which is quick. They are planned once they are asked for.
+    """
+
+    def __init__(
+        self, name: str, tree: Tree, path: KeyPath, context: Context, starts: Mapping[str, Experiment] | None = None
+    ) -> None:
+        self.name, self.tree, self.context = name, tree, context
+        self.config = validated(schema.Figure, tree, path)
+        self.mathematics: dict[str, KeyPath] = {}  # the labels in which the user typed any, and where
+        self._used: set[Written] = set()
+        self._panels: dict[str, tuple[dict[str, Axis], list[Series], set[str]]] = {}
+        shared = {key: value for key, value in tree.items() if key in schema.Panel.model_fields}
+        for null in filter(is_null, tree["panels"].values()) if isinstance(tree.get("panels"), dict) else ():
+            refuse_idle_removal(null, self.config.panels)
+        for title in self.config.panels or [""]:
+            where, own = ((*path, "panels", title), merged(shared, tree["panels"][title])) if title else (path, shared)
+            panel = validated(schema.Panel, own, where) if title else self.config
+            axes = axes_of(own, panel, where, self._used)
+            expanded = sweeps.expand(own, panel, where, axes, context, self._used, starts or {})
+            everyone = list(itertools.islice(expanded, limits.SERIES + 1))
+            self._panels[title] = axes, everyone, {*panel.sweep}
+            sweeps.refuse_too_many(len(self.series), *where, "series")
+            typed = {title: where} | {axis.label: (*axis.path, "label") for axis in axes.values() if axis.is_typed}
+            typed |= {series.values["label"] or series.name: series.path for series in everyone}
+            self.mathematics |= {label: place for label, place in typed.items() if "$" in label}
+        sweeps.refuse_unknown_parameters(self.series)
+        context.count(sum(map(_count_results, self.series)), *path)
+
+    @property
+    def series(self) -> list[Series]:
+        return [series for _, everyone, _ in self._panels.values() for series in everyone]
+
+    @functools.cached_property
+    def planned(self) -> list[Series]:
+        """The series, once each has its traces."""
+        for axes, everyone, shared_sweeps in self._panels.values():
+            for series in everyone:
+                series.excuse("show")
+                kinds.of(series.values, axes).add_traces(series)
+                refuse_empty_slope(series)
+            looks.dress(everyone, shared_sweeps)
+        self._refuse_unread_values()
+        return self.series
+
+    def _refuse_unread_values(self) -> None:
+        """Those of earlier layers are let be: the last one may well override them."""
+        keys = {key: value for key, value in self.tree.items() if key in (*schema.Panel.model_fields, "panels")}
+        last = max((leaf.layer for leaf in leaves(self.tree)), default=0)
+        for leaf in leaves(keys):
+            if leaf.layer == last and leaf not in self._used and not is_null(leaf):
+                raise InputError(f"this value would have no effect: {self._why_unread(leaf)}", *leaf.path)
+
+    def _why_unread(self, leaf: Written) -> str:
+        for key in {key for series in self.series for key in series.sweeps}:
+            place = ["size"] if key == "size" else place_of(key)
+            if "sweep" not in leaf.path and all(step in leaf.path[-3:] for step in place):
+                return "it is swept too. Change the sweep, or remove one of the two."
+        for key, use in schema.USES.items():
+            if key in leaf.path[-3:] and "sweep" not in leaf.path[-3:]:
+                return f"it is for {use}, and no series that gets it is one."
+        return "each series or panel that it could apply to sets its own, or does not depend on it."
+
+    @functools.cached_property
+    def rows(self) -> list[Rows]:
+        found = [rows for series in self.planned for rows in (*series.rows.values(), series.comparison) if rows]
+        return list({rows.digest: rows for rows in found}.values())
+
+    @functools.cached_property
+    def tasks(self) -> dict[Task, str]:
+        """Each task, with the figure and the series that it serves."""
+        return {
+            task: f"{self.name}, series {series.traces[0].name!r}"
+            for series in self.planned
+            for rows in (*series.rows.values(), series.comparison)
+            for task in (*series.checks, *(rows.tasks if rows else ()))
+        }
+
+    @functools.cached_property
+    def jobs(self) -> list[Job]:
+        return packed(self.name, self.tasks)
+
+    @functools.cached_property
+    def table(self) -> str:
+        """Where its aggregated numbers lie, within the folder of results."""
+        content = sorted(rows.digest for rows in self.rows), [job.path for job in self.jobs]
+        return f"aggregation/{as_words([self.name])}.{digest(content, source_digest(aggregation.__name__))}.npz"
+
+    @functools.cached_property
+    def drawing(self) -> files.Drawing:
+        held = [files.Comparison.of(series.traces, series.comparison, series.reference) for series in self.planned]
+        panels = []
+        for title, (axes, everyone, _) in self._panels.items():
+            is_flow = axes["x"].is_measured and all(series.values["show"] != "landscape" for series in everyone)
+            drawn = {column: axis.without_origin() for column, axis in axes.items()}
+            panels.append(Panel(title, drawn, is_flow, [trace for series in everyone for trace in series.traces]))
+        return files.Drawing(self.name, panels, held)
+
+    @functools.cached_property
+    def provenance(self) -> dict[str, Any]:
+        """All that the figure's files depend on."""
+        modules = {
+            task.stage: type(task).__module__ for task in sorted(self.tasks, key=lambda task: type(task).__module__)
+        }
+        modules |= {"aggregation": aggregation.__name__, "plotting": files.__name__}
+        records = [record_of(title, series) for title, (_, everyone, _) in self._panels.items() for series in everyone]
+        cases = [series.first_case for series in self.series if series.first_case and series.learns]
+        rules = {case.experiment.rule.definition for case in cases}
+        libraries = {name: version for module in modules.values() for name, version in versions(module).items()}
+        return {
+            "series": records,
+            "seed": self.context.seed if "simulation" in modules else None,
+            "code": {stage: source_digest(module) for stage, module in modules.items()}
+            | {f"rule {rule.name}": rule_digest(rule) for rule in rules},
+            "versions": {"python": "{}.{}".format(*sys.version_info), **libraries},
+            "mathematics": sorted(self.mathematics),
+            "drawing": digest(described(self.drawing)),
+            "table": self.table,
+            "results": [job.path for job in self.jobs],
+        }
+
+
+def _count_results(series: Series) -> int:
+    """At least how many there will be, without expanding a sweep."""
+    values, along = series.values, [key for key in series.along if key in series.sweeps]
+    counts = [schema.count(series.sweeps[key].items) for key in along]
+    if values["show"] not in ("both", "simulation"):
+        return 1 if values["show"] == "limit" else math.prod(counts)
+    simulated = math.prod([schema.count(values["simulate_at"]), *counts[1:]] if values["simulate_at"] else counts)
+    return math.prod(counts) + simulated * math.ceil(values["runs"] / BATCH)

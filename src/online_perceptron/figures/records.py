@@ -1,0 +1,63 @@
+"""What the provenance records of each series, and how two such records differ."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from online_perceptron.config import schema
+from online_perceptron.figures.series import Series
+from online_perceptron.figures.symbols import plain
+from online_perceptron.model.experiment import DEFAULTS, place_of
+
+Record = Mapping[str, Any]
+
+
+def record_of(panel: str, series: Series) -> Record:
+    """A series' experiment, and each setting that it has read."""
+    keys = series.first_case.experiment.as_config() if series.first_case else {}
+    if not series.learns:
+        keys.pop("rule", None)
+    record = {"series": series.traces[0].name, "panel": panel, "show": series.values["show"], "experiment": keys}
+    swept = series.first_case.place if series.first_case else {}
+    for key in swept:
+        outer, *inner = place_of(key)
+        (keys.get(outer, {}) if inner else keys).pop(inner[0] if inner else outer, None)
+    if swept:
+        record["sweep"] = {key: sorted({place[key] for place in series.places()}) for key in swept}
+    for key, value in series.read.items():
+        field = schema.Settings.model_fields.get(key)
+        if field and key != "show" and (value != field.default or key in ("size", "runs")):
+            record[key] = schema.as_recorded(key, value)
+    if series.first_case and "size" in series.chosen:
+        record["size"] = series.first_case.size
+    return record
+
+
+def differences(old: Sequence[Record], new: Sequence[Record]) -> Iterator[str]:
+    """Such as "drift 0.5 → 0.3". A series that has only been renamed or moved makes no difference."""
+    before, after = ({(each["panel"], each["series"]): _flat(each) for each in records} for records in (old, new))
+    for key, now in after.items():
+        if key not in before and now not in before.values():
+            yield f"new series {key[1]!r}"
+        was = before.get(key, now)
+        names = [name for name in was | now if was.get(name) != now.get(name)]
+        for name in ["rule"] if "rule" in names else names:
+            yield f"{name} {_shown(name, was.get(name))} → {_shown(name, now.get(name))}"
+    for key, was in before.items():
+        if key not in after and was not in after.values():
+            yield f"no series {key[1]!r}"
+
+
+def _flat(record: Record) -> dict[str, Any]:
+    flat = {key: value for key, value in record.items() if key not in ("series", "panel", "experiment", "sweep")}
+    flat |= record["experiment"] | record.get("sweep", {})
+    rule = dict(flat.pop("rule", {}))
+    return flat | {"rule": rule.pop("name", None)} | rule
+
+
+def _shown(name: str, value: Any) -> str:
+    if value is None:
+        field = schema.Settings.model_fields.get(name)
+        value = field.default if field else DEFAULTS.get(name)
+    if isinstance(value, list) and len(value) > 5:
+        return f"{len(value)} values from {plain(value[0], 6)} to {plain(value[-1], 6)}"
+    return "none" if value in (None, ()) else plain(value)

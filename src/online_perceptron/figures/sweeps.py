@@ -1,0 +1,131 @@
+"""Expands the series of a panel over its sweeps."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from online_perceptron import limits
+from online_perceptron.config import schema
+from online_perceptron.config.layers import (
+    Tree,
+    Written,
+    as_tree,
+    is_null,
+    leaves,
+    looked_up,
+    merged,
+    refuse_idle_removal,
+)
+from online_perceptron.errors import InputError, KeyPath, unknown
+from online_perceptron.figures import kinds
+from online_perceptron.figures.draw.picture import Axis
+from online_perceptron.figures.series import Context, Series, Sweep, as_swept, rule_parameters
+from online_perceptron.model.experiment import DEFAULTS, GENERAL_PARAMETERS, Experiment, place_of
+
+OWN_KEYS = schema.Settings.model_fields | schema.Looks.model_fields
+
+
+def sweeps_of(tree: Tree, checked: Any) -> dict[str, Sweep]:
+    return {key: Sweep(tree["sweep"][key], items) for key, items in checked.sweep.items()}
+
+
+def expand(
+    tree: Tree,
+    panel: schema.Panel,
+    path: KeyPath,
+    axes: dict[str, Axis],
+    context: Context,
+    used: set[Written],
+    starts: Mapping[str, Experiment],
+) -> Iterator[Series]:
+    """`starts` are experiments, by series, that lie beneath all the figure's keys."""
+    for group in ("series", "sweep"):
+        for null in filter(is_null, _mapping(tree, group).values()):
+            refuse_idle_removal(null, getattr(panel, group))
+    for name, checked in (panel.series or {"": schema.Series()}).items():
+        own = tree["series"][name] if name else {}
+        layers = [
+            _beneath(starts.get(name)),
+            _mapping(tree, "experiment"),
+            {key: own[key] for key in own if key in DEFAULTS},
+        ]
+        experiment = merged(merged(layers[0], layers[1]), layers[2])
+        keys = {key: value for key, value in (tree | own).items() if key in OWN_KEYS and key != "sweep"}
+        values = {key: getattr(checked if key in own or not hasattr(panel, key) else panel, key) for key in OWN_KEYS}
+
+        shared = {} if is_null(own.get("sweep")) else sweeps_of(tree, panel)
+        for key, written in _mapping(own, "sweep").items():
+            if is_null(written):
+                refuse_idle_removal(written, shared)
+                del shared[key]
+        # A series that sets a parameter itself stays out of the figure's family.
+        for key in [key for key in shared if _sets(own, key) and key not in checked.sweep]:
+            if any(axis.quantity == key for axis in axes.values()):
+                raise InputError(
+                    "it is swept along an axis, so a series cannot fix it.", *path, "series", name, *place_of(key)
+                )
+            del shared[key]
+
+        here, sweeps = (*path, "series", name) if name else path, shared | sweeps_of(own, checked)
+        values |= context.overrides
+        for chosen in _family(experiment, sweeps, axes, kinds.of(values, axes).matters, here):
+            used.update(leaf for key in chosen for leaf in leaves(sweeps[key].written))
+            yield Series(name, here, context, axes, experiment, keys, values, sweeps, chosen, used)
+
+
+def _mapping(tree: Tree, key: str) -> Tree:
+    return tree[key] if isinstance(tree.get(key), dict) else {}
+
+
+def _beneath(experiment: Experiment | None) -> Tree:
+    if experiment is None:
+        return {}
+    keys = experiment.as_config()
+    return as_tree(keys | {"rule": keys["rule"] | {"name": experiment.rule.definition}}, -1)
+
+
+def _sets(series: Tree, parameter: str) -> bool:
+    found = looked_up(series, ["size"] if parameter == "size" else place_of(parameter))
+    if parameter == "rule" and isinstance(found, dict):
+        found = found.get("name")
+    return found is not None and not is_null(found)
+
+
+def _family(
+    experiment: Tree, sweeps: dict[str, Sweep], axes: dict[str, Axis], matters: Any, path: KeyPath
+) -> Iterator[dict[str, Any]]:
+    """Each combination of the swept values that are on no axis, and that matter to this series."""
+    free = {key: sweep for key, sweep in sorted(sweeps.items()) if matters(key)}
+    for axis in axes.values():
+        if axis.is_swept:
+            free.pop(axis.quantity, None)
+    rules = [{"rule": rule} for rule in free.pop("rule").items] if "rule" in free else [{}]
+    for rule in rules:
+        known = ["size", *GENERAL_PARAMETERS, *parameters_with(experiment, rule.get("rule"))]
+        own = {key: sweep.items for key, sweep in free.items() if key in known}
+        refuse_too_many(math.prod(map(schema.count, own.values())), *path, "sweep")
+        for values in itertools.product(*map(schema.expanded, own.values())):
+            yield rule | dict(zip(own, values, strict=True))
+
+
+def parameters_with(experiment: Tree, rule: Any) -> list[str]:
+    """Those of the experiment's rule, or of a swept rule that takes its place."""
+    return rule_parameters(experiment if rule is None else merged(experiment, as_swept("rule", rule, ())))
+
+
+def refuse_unknown_parameters(everyone: list[Series]) -> None:
+    """A swept parameter must belong to at least one of the series that share its sweep."""
+    known: dict[KeyPath, list[str]] = {}
+    for series in everyone:
+        for sweep in series.sweeps.values():
+            names = known.setdefault(sweep.path, [*GENERAL_PARAMETERS, "size"])
+            names += parameters_with(series.experiment, series.chosen.get("rule"))
+    for path, names in known.items():
+        if path[-1] not in names:
+            raise InputError(unknown("parameter", path[-1], dict.fromkeys(names)), *path)
+
+
+def refuse_too_many(series: int, *path: str | int) -> None:
+    if series > limits.SERIES:
+        raise InputError(f"this makes more than {limits.SERIES} series, which is the limit.", *path)

@@ -1,0 +1,98 @@
+"""How quantities and parameters are written on a figure."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from online_perceptron.model.declaration import RULES
+from online_perceptron.model.values import as_number
+
+AXES = {
+    "alpha": r"examples per weight $\alpha$",
+    "overlap": "overlap $R$",
+    "length": "length $l$",
+    "error": r"generalization error $\epsilon_g$",
+    "prediction_error": r"prediction error $\epsilon_p$",
+    "ability": r"generalization ability $1 - \epsilon_g$",
+    "rate": "learning rate $g$",
+    "memory": "memory",
+    "log_length": r"$\ln\, l$",
+    "excess": r"$\epsilon_g - \epsilon_\mathrm{ref}$",
+    "abs_excess": r"$|\epsilon_g - \epsilon_\mathrm{ref}|$",
+    "relative_excess": r"$|1 - \epsilon_g / \epsilon_\mathrm{ref}|$",
+}
+PARAMETERS = {
+    "drift": ("drift", "T"),
+    "wedge": ("wedge width", "a"),
+    "noise": ("label noise", r"\lambda"),
+    "synaptic_noise": ("synaptic noise", r"\tilde{T}"),
+    "field_noise": ("field noise", r"\gamma"),
+    "evasion": ("evasion", r"\eta"),
+    "size": ("size", "N"),
+    "omega": ("forgetting rate", r"\omega"),
+    "rate": ("learning rate", "g"),
+    "decay": ("weight decay", r"\Lambda"),
+    "kappa": ("margin", r"\kappa"),
+    "k": ("annealing constant", "k"),
+    "start": ("start", r"(R, l)_\mathrm{init}"),
+    "start.overlap": ("first overlap", r"R_\mathrm{init}"),
+    "start.length": ("first length", r"l_\mathrm{init}"),
+}
+
+
+def axis_label(name: str, swept: bool) -> str:
+    if name in AXES and not swept:
+        return AXES[name]
+    return "{} ${}$".format(*PARAMETERS[name]) if name in PARAMETERS else name
+
+
+def plain(value: Any, digits: int = 15) -> str:
+    """A value as a config file would spell it."""
+    if isinstance(value, Mapping):
+        return plain(list(value.values()), digits)
+    if isinstance(value, list | tuple):
+        return f"({', '.join(plain(item, digits) for item in value)})"
+    if isinstance(value, float):
+        return f"{value:.{digits}g}"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def cell(value: Any) -> Any:
+    """A swept value for a column of the CSV."""
+    if isinstance(value, Mapping) and "name" in value:
+        return setting_name("rule", value)
+    return value if isinstance(value, float) else plain(value)
+
+
+def parameters(keys: Mapping[str, Any], digits: int = 5) -> list[str]:
+    """An experiment's keys in words, without the rule's parameters that have their defaults."""
+    keys = dict(keys)
+    rule = keys.pop("rule", {})
+    rule = {"name": rule} if isinstance(rule, str) else dict(rule)
+    name = rule.pop("name", "")
+    usual = {key: default for key, (_, default) in RULES[name].parameters.items()} if name in RULES else {}
+    keys = {key: value for key, value in rule.items() if value != usual.get(key)} | keys
+    words = [key if value is True else f"{key} {plain(value, digits)}" for key, value in keys.items()]
+    return [name, *words] if name else words
+
+
+def setting_name(name: str, value: Any) -> str:
+    """For instance drift = 0.2, for a CSV."""
+    return ", ".join(parameters({name: value}, 12)) if name == "rule" else f"{name} = {plain(value)}"
+
+
+def digits_for(values: list[Any]) -> int:
+    """The fewest digits, from four, that tell the values of a sweep apart."""
+    numbers = {number for number in map(as_number, values) if math.isfinite(number)}
+    return next(
+        digits for digits in range(4, 18) if len({f"{number:.{digits}g}" for number in numbers}) == len(numbers)
+    )
+
+
+def setting_label(name: str, value: Any, digits: int) -> str:
+    """For instance T = 0.2, with the symbol in italics."""
+    symbol = f"${PARAMETERS[name][1]}$" if name in PARAMETERS else name
+    text = {math.inf: "∞", "size": "$N$"}.get(value) if isinstance(value, float | str) else None
+    if name == "rule":
+        return setting_name(name, value)
+    return f"{symbol} = {text or plain(value, digits).replace('-', '−')}"

@@ -1,1 +1,0 @@
-"""From a config to jobs, from jobs to results, and from results to each figure's table."""

@@ -1,0 +1,55 @@
+"""What a gallery or the article says about one figure."""
+
+import functools
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from online_perceptron.cache.receipts import as_recorded
+from online_perceptron.claims.checks import GROUPS
+from online_perceptron.figures.plan import FigurePlan
+from online_perceptron.figures.records import differences
+
+# The series of the papers' figures, as we read them. `python -m online_perceptron.report.reference` writes it.
+PUBLISHED = Path(__file__).with_name("published.json")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`departures` say how a paper's figure has been changed."""
+
+    name: str
+    title: str
+    caption: str
+    panels: int
+    departures: list[str]
+
+    @classmethod
+    def of(cls, plan: FigurePlan) -> "Entry":
+        published = _published().get(plan.name)
+        if published is None:
+            departures = ["the paper has no such figure"] if plan.name.split("/")[0] in {*GROUPS} & _groups() else []
+        else:
+            now = as_published(plan)
+            departures = list(dict.fromkeys(differences(published["series"], now["series"])))
+            departures += ["other axes"] if published["axes"] != now["axes"] else []
+        return cls(plan.name, plan.config.title or "", plan.config.caption, len(plan.drawing.panels), departures)
+
+    @property
+    def group(self) -> str:
+        return self.name.split("/")[0]
+
+
+def as_published(plan: FigurePlan) -> dict[str, Any]:
+    axes = [[axis.quantity for axis in panel.axes.values()] for panel in plan.drawing.panels]
+    return as_recorded({"axes": axes, "series": plan.provenance["series"]})
+
+
+@functools.cache
+def _published() -> dict[str, Any]:
+    return json.loads(PUBLISHED.read_bytes())
+
+
+def _groups() -> set[str]:
+    return {name.split("/")[0] for name in _published()}

@@ -1,0 +1,37 @@
+"""A page of figures for a git host: figures/README.md, or that of a group of the user's own."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from online_perceptron.cache.receipts import Contents, read_receipt
+from online_perceptron.cache.task import Digested
+from online_perceptron.report import verdicts
+from online_perceptron.report.entries import Entry
+from online_perceptron.report.markup import render
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery(Digested):
+    entries: list[Entry]
+    titles: dict[str, str]
+    is_replication: bool
+
+    def contents(self, folder: Path) -> Contents:
+        page = render(
+            "gallery.md.jinja",
+            gallery=self,
+            headline=verdicts.headline(verdicts.read(folder / "claims.csv")) if self.is_replication else "",
+            distances={entry.name: _distance(folder / f"{entry.name}.json") for entry in self.entries},
+        )
+        return [page.encode()], {}
+
+
+def _distance(receipt_file: Path) -> str:
+    """For the series whose simulation lies farthest from its theory."""
+    receipt = read_receipt(receipt_file)
+    pairs = zip(receipt["series"], receipt["simulation minus theory"], strict=True)
+    found = [(abs(distance["largest"]), record["series"], distance) for record, distance in pairs if distance]
+    if not found:
+        return ""
+    _, series, distance = max(found, key=lambda each: each[0])
+    return f"{distance['largest']:+g} ± {distance['sem']:.1g}".replace("-", "−") + f", for {series}"

@@ -1,0 +1,1 @@
+"""What the Snakefile calls, and what a user sees of a build."""

@@ -1,0 +1,241 @@
+"""What the Snakefile's rules call."""
+
+import functools
+import gc
+import math
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from snakemake.logging import logger
+from snakemake_interface_common.exceptions import WorkflowError
+
+from online_perceptron.cache.jobs import Job, as_words
+from online_perceptron.cache.receipts import read_receipt
+from online_perceptron.claims.checks import GROUPS
+from online_perceptron.config import reading
+from online_perceptron.config.home import config_file
+from online_perceptron.config.loading import Config
+from online_perceptron.errors import PerceptronError
+from online_perceptron.figures.aggregation import aggregate
+from online_perceptron.figures.draw.labels import check_labels
+from online_perceptron.report.captions import Captions
+from online_perceptron.workflow import launch, workers
+from online_perceptron.workflow.build import SUFFIXES, Build
+from online_perceptron.workflow.internals import Snakemake
+from online_perceptron.workflow.logs import ProgressLog
+
+BASE_MEGABYTES = 1000
+# Set for a forced build, and inherited by a cluster's nodes.
+AFRESH = "ONLINE_PERCEPTRON_AFRESH"
+
+
+@contextmanager
+def stopping_on_bad_input() -> Iterator[None]:
+    try:
+        yield
+    except PerceptronError as error:
+        sys.exit(f"Error: {error}")
+
+
+class Jobs:
+    """The plan of a build, in the terms that Snakemake's rules ask for."""
+
+    @stopping_on_bad_input()
+    def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        gc.freeze()  # or each collection walks all of Snakemake's imports, for a fifth of the time
+        self.snakemake = snakemake = Snakemake(workflow)
+        if snakemake.is_module:  # the folder's own config.yaml is the host's
+            layers = [reading.read(snakemake.home / "config.yaml"), config]
+        else:
+            launch.refuse_repeated_options(sys.argv[1:] if snakemake.is_main_process else [])
+            files = [config_file(snakemake.home), *snakemake.config_files]
+            layers = [*map(reading.read, files), reading.from_command_line(snakemake.config_arguments)]
+        self.build = Build(Config(layers), snakemake.prefix)
+        self.captions = Captions(self.build.product, self.build.plan)
+        self.known: dict[str, Job] = {}  # by path, as far as they have been planned
+        self.stale: set[str] = set()
+        self._tables: dict[str, str] = {}  # the figure of each
+        self.seen: set[str] = set()  # the products in this build
+        if snakemake.is_main_process:
+            logger.info(
+                f"online-perceptron: {len(self.build.config.figures)} figures in the config.", extra={"jobs": self}
+            )
+
+    # Targets and inputs.
+
+    @stopping_on_bad_input()
+    def files_of(self, groups: Iterable[str]) -> list[str]:
+        """The figures of these groups, and the gallery of each that is the user's own."""
+        names = self.build.figures_in(groups)
+        self.build.plans(names)
+        pages = [f"figures/{group}/README.md" for group in self.build.own_groups if group in groups]
+        return [f"figures/{name}{suffix}" for name in names for suffix in SUFFIXES] + pages
+
+    def everything(self, wildcards: Any) -> list[str]:
+        return [
+            *self.files_of(self.build.config.top.figures),
+            "figures/claims.csv",
+            "figures/README.md",
+            "figures/article.pdf",
+        ]
+
+    def papers(self, wildcards: Any) -> list[str]:
+        return self.files_of(GROUPS)
+
+    def group(self, name: str) -> Callable[[Any], list[str]]:
+        return lambda wildcards: self.files_of([name])
+
+    def groups_without_a_rule(self) -> list[str]:
+        return self.snakemake.free_names(self.build.config.top.figures)
+
+    @property
+    def figure_pattern(self) -> str:
+        return "|".join(map(re.escape, self.build.config.figures)) or "no/figures"
+
+    @property
+    def page_pattern(self) -> str:
+        return "|".join(
+            re.escape(f"{folder}README") for folder in ("", *(f"{each}/" for each in self.build.own_groups))
+        )
+
+    @stopping_on_bad_input()
+    def inputs_of(self, name: str) -> list[str]:
+        """The files behind a product. One that is stale is made again, whatever the dates."""
+        product, inputs = self.build.product(name), self.build.inputs(name)
+        if name in self.seen:
+            return inputs
+        self.seen.add(name)
+        self._register(name)
+        self.snakemake.lift_rate_limit()
+        if self.snakemake.is_main_process and self.snakemake.forces_jobs:
+            os.environ[AFRESH] = "1"
+        # Files that came with a clone have no results here, and the first build makes them again.
+        is_made_here = all((self.snakemake.prefix / path).exists() for path in inputs)
+        if not (is_made_here and product.is_fresh()):
+            product.refuse_foreign_files()
+            self.stale.add(name)
+            self.snakemake.force(product.files)
+            if name in self.build.config.figures and self.snakemake.is_main_process:
+                self._get_ready(name, is_made_here)
+        return inputs
+
+    def _get_ready(self, figure: str, has_results: bool) -> None:
+        """Check the labels that have not been drawn before, while workers load their libraries."""
+        if self.snakemake.cores > 1 and not self.snakemake.is_dry_run:
+            workers.prepare("plot")
+            if not has_results:
+                workers.prepare("compute")
+        drawn = read_receipt(self.build.product(figure).receipt).get("mathematics", ())
+        new = {label: path for label, path in self.build.plan(figure).mathematics.items() if label not in drawn}
+        if new:
+            workers.run("plot", check_labels, new)
+
+    def _register(self, name: str) -> None:
+        if name in self.build.config.figures:
+            self._tables[self.build.plan(name).table] = name
+            self.known |= {job.path: job for job in self.build.plan(name).jobs}
+        elif name == "claims":
+            self.known |= {job.path: job for job in self.build.claim_jobs}
+
+    @stopping_on_bad_input()
+    def _find(self, path: str, among: dict[str, Any]) -> Any:
+        """A result may be asked for by its own name, as on a cluster's node. Its words say where to look first."""
+        if path not in among:
+            names = ["claims", *self.build.config.figures]
+            for name in sorted(
+                names, key=lambda name: f"/{as_words([name])}." not in path.replace("claims/", "/claims.")
+            ):
+                self._register(name)
+                if path in among:
+                    break
+            else:
+                raise PerceptronError(
+                    f"No result is named {path}. If this job was queued, the config or the code has changed "
+                    "since: run again."
+                )
+        return among[path]
+
+    def results_for(self, wildcards: Any) -> list[str]:
+        figure = self._find(f"aggregation/{wildcards.table}.npz", self._tables)
+        return [f"results/{job.path}" for job in self.build.plan(figure).jobs]
+
+    def category(self, wildcards: Any) -> str:
+        group = wildcards.figure.split("/")[0]
+        return str(self.build.config.top.titles.get(group, group))
+
+    def labels(self, wildcards: Any) -> dict[str, str]:
+        return {"figure": wildcards.figure.split("/")[1], "title": self.build.plan(wildcards.figure).config.title or ""}
+
+    # Resources follow from each job's size, and grow with each attempt.
+
+    def job(self, wildcards: Any) -> Job:
+        """A rule that computes results has one wildcard, named after their folder."""
+        ((stage, name),) = wildcards.items()
+        return self._find(f"{stage}/{name}.npz", self.known)
+
+    def _sharing_resources(self, wildcards: Any) -> list[Job]:
+        job = self.job(wildcards)
+        return self._of_stage(job.path.split("/")[0], len(self.known)) if self.snakemake.submits_arrays else [job]
+
+    @functools.cache  # noqa: B019
+    def _of_stage(self, stage: str, known: int) -> list[Job]:
+        due = [
+            job
+            for path, job in self.known.items()
+            if path.startswith(stage) and not (self.build.results / path).exists()
+        ]
+        return due or [job for path, job in self.known.items() if path.startswith(stage)]
+
+    def threads(self, wildcards: Any) -> int:
+        return max(job.threads() for job in self._sharing_resources(wildcards))
+
+    def megabytes(self, wildcards: Any, threads: int, attempt: int) -> int:
+        most = max(job.megabytes(threads) for job in self._sharing_resources(wildcards))
+        return math.ceil(BASE_MEGABYTES + most) * int(2 ** (attempt - 1))
+
+    def minutes(self, wildcards: Any, threads: int, attempt: int) -> int:
+        """Three times the estimate, for slower nodes, and two minutes to start and to compile."""
+        seconds = max(job.seconds(min(threads, job.threads())) for job in self._sharing_resources(wildcards))
+        return math.ceil(2 + 3 * seconds / 60) * int(2 ** (attempt - 1))
+
+    # Running.
+
+    def compute(self, wildcards: Any, threads: int, log: Any) -> None:
+        job = self.job(wildcards)
+        with _logged(log, "\n".join(dict.fromkeys(job.tasks.values()))):
+            workers.run(
+                "compute", job.run, self.build.results, threads, AFRESH in os.environ, ProgressLog(Path(log[0]))
+            )
+
+    def aggregate(self, wildcards: Any, log: Any) -> None:
+        plan = self.build.plan(self._tables[f"aggregation/{wildcards.table}.npz"])
+        with _logged(log, plan.name):
+            aggregate(plan.rows, plan.jobs, self.build.results, plan.table)
+
+    def write(self, name: str, log: Any) -> None:
+        product = self.build.product(name)
+        with _logged(log, name):
+            for note in workers.run("plot", product.write) if name in self.build.config.figures else product.write():
+                logger.warning(note)
+
+    def prune(self, log: Any) -> None:
+        with _logged(log, "prune"):
+            logger.info(self.build.prune())
+
+
+@contextmanager
+def _logged(log: Any, what: str) -> Iterator[None]:
+    file, began = ProgressLog(Path(log[0])), time.perf_counter()
+    file.add(what)
+    try:
+        yield
+    except PerceptronError as error:
+        file.fail(str(error))
+        raise WorkflowError(str(error)) from None
+    file.add(f"Done in {time.perf_counter() - began:.2f} s.")
