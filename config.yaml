@@ -28,17 +28,18 @@ figures:
         Optimal Hebb: {rule: {name: hebb, decay: optimal}, color: blue, marker: square}
         Optimal Hebb, J = 1:
           {rule: {name: hebb, decay: optimal}, start: {overlap: 0, length: 1},
-           label: 'from $J = 1$', color: blue, marker: square, filled: true}
+           label: 'from $J = 1$', color: blue, marker: square, filled: true,
+           <<: &between {alpha: [0.25, 9.75], points: 19}}
         Optimal Hebb, queries: {rule: {name: hebb, decay: optimal}, queries: true, color: red, marker: star}
         Optimal Hebb, queries, J = 1:
           {rule: {name: hebb, decay: optimal}, queries: true, start: {overlap: 0, length: 1},
-           label: 'queries, from $J = 1$', color: red, marker: star, filled: true}
+           label: 'queries, from $J = 1$', color: red, marker: star, filled: true, <<: *between}
 
     fig02:
       title: Saturation error against drift
       caption: >-
         The error at which learning saturates. Expected Stability lies below Optimal Hebb, and queries
-        lower both to one curve. Circles are the benchmark, averaged over the end of each run.
+        lower both to one curve, so that two lines coincide. Circles are the benchmark, averaged over the end of each run.
       alpha: 60
       average_over: 10
       experiment: {inputs: binary}
@@ -49,7 +50,10 @@ figures:
       series:
         Optimal Hebb: {rule: {name: hebb, decay: optimal}, show: theory, color: blue, line: dashed}
         Expected Stability: {rule: {name: expected_stability}, color: black, line: solid, marker: circle}
-        queries: {rule: {name: expected_stability}, queries: true, show: theory, color: red, line: long-dashed}
+        queries:
+          {rule: {name: expected_stability}, queries: true, show: theory,
+           label: 'Exp. Stability, queries', color: red, line: long-dashed}
+        Optimal Hebb, queries: {rule: {name: hebb, decay: optimal}, queries: true, show: theory, color: blue, line: dotted}
 
     fig03:
       title: The five estimators against the benchmark
@@ -74,7 +78,8 @@ figures:
       title: How fast to forget
       caption: >-
         The self-adaptive rule while a drift starts and stops. With a small ω its estimate of the error
-        lags, and with a large one that estimate is mostly noise.
+        lags. With a large one that estimate rests on about N/ω examples, five at ω = 20, and is mostly noise:
+        an effect of finite size, which the theory for N = ∞ lacks. All five series are simulated, at N = 99.
       alpha: 25
       points: 25
       size: 99
@@ -86,7 +91,8 @@ figures:
         omega 2: {rule: {name: self_adaptive, omega: 2}, label: '$\omega = 2$', color: red, marker: square}
         omega 20: {rule: {name: self_adaptive, omega: 20}, label: '$\omega = 20$', color: green, marker: triangle}
         omega N: {rule: {name: self_adaptive, omega: size}, label: '$\omega = N$', color: purple, marker: diamond}
-        benchmark: &benchmark {rule: {name: expected_stability}, color: black, marker: band, line: solid, points: 200}
+        benchmark: &benchmark
+          {rule: {name: expected_stability}, label: "benchmark, simulated", color: black, marker: band, line: solid, points: 200}
 
     fig05:
       title: The self-adaptive rule against the bound
@@ -103,7 +109,7 @@ figures:
       title: Four rules while the drift starts and stops
       caption: >-
         The self-adaptive rule follows the benchmark through both changes. Optimal Hebb, whose decay is
-        told the present drift, recovers more slowly, and plain Hebb slowest.
+        told the present drift, recovers more slowly, and plain Hebb slowest. All four are simulated, at N = 99.
       alpha: 25
       points: 25
       size: 99
@@ -121,6 +127,7 @@ figures:
       caption: >-
         The teacher is suddenly replaced. Hebb's rule learns the first one well and then clings to it.
         The self-adaptive rule learns each new teacher almost as fast as the benchmark does.
+        All three are simulated, at N = 99.
       alpha: 25
       size: 99
       experiment: {switches: [10, 15, 20], inputs: binary}
@@ -143,7 +150,8 @@ figures:
       title: The least error, and the perceptron's
       caption: >-
         The least error that any student can have is largest at its cusp, at the second critical width.
-        The perceptron halts well above it, and at the first critical width it merely guesses.
+        For narrow wedges the perceptron halts close to it, and for wider ones well above it. At the first
+        critical width it merely guesses.
       <<: &against_wedge
         alpha: 200
         sweep: {wedge: {from: 0, to: 3, points: 51}}
@@ -210,10 +218,11 @@ figures:
       title: Hebbian learning curves
       caption: >-
         With a narrow wedge Hebb's rule over-trains: the error passes through the least possible value,
-        E(R*), and rises again.
-      alpha: 100
+        E(R*), and rises again. The other two curves fall as 1/√α, to 2H(2) and to 0.
+      alpha: [0.1, 1e4]
       points: 25
       experiment: *hebb
+      x: {scale: log}
       series:
         Hebb: {sweep: {wedge: [inf, 2, 0.5]}}
         least error, a = 0.5: {show: best, wedge: 0.5, label: '$E(R_*)$'}
@@ -273,8 +282,8 @@ figures:
       experiment: {<<: *start, rule: {name: perceptron}, wedge: 0.5}
       x: {scale: log}
       series:
-        optimal rate, from above: {rule: {rate: optimal}, label: 'optimal, $R_0 > 0$'}
-        optimal rate, from below: {rule: {rate: optimal}, start: {overlap: -0.01}, label: 'optimal, $R_0 < 0$'}
+        optimal rate, from above: {rule: {rate: optimal}, label: 'optimal, $R_\mathrm{init} > 0$'}
+        optimal rate, from below: {rule: {rate: optimal}, start: {overlap: -0.01}, label: 'optimal, $R_\mathrm{init} < 0$'}
         constant rate: {label: '$g = 1$'}
         limit from above: {show: limit, rule: {rate: optimal}, label: '$2H(a)$'}
         limit from below: {<<: *overtrained, rule: {rate: optimal}, start: {overlap: -0.01}}
@@ -410,7 +419,7 @@ figures:
       caption: >-
         The two papers crossed. The self-adaptive rule takes the wedge's mistakes for ignorance, keeps
         taking large steps, and ends far above the bound. The perceptron does better, and so for a long
-        time does Hebb's rule.
+        time does Hebb's rule. The self-calibrating rule, which is told nothing either, joins the bound.
       alpha: 40
       experiment: {wedge: 2, drift: 0.05}
       series:
@@ -418,12 +427,13 @@ figures:
         Hebb: {rule: {name: hebb}}
         self-adaptive: {rule: {name: self_adaptive}}
         perceptron: {rule: {name: perceptron}}
+        self-calibrating: {rule: {name: self_calibrating}}
 
     barrier:
       title: Across the barrier
       caption: >-
-        Optimised queries stall on the local maximum of E(R). Expected Stability, with random examples,
-        crosses it and nears the least error. Adaline and relaxation settle at a negative overlap.
+        At a = 1, optimised queries stall on the local maximum of E(R). Expected Stability, with random examples,
+        crosses it and nears the least error. Adaline turns the other way, to a negative overlap (b).
       alpha: 100
       points: 25
       experiment: {<<: *start, wedge: 1}
@@ -431,6 +441,126 @@ figures:
         Expected Stability: {rule: {name: expected_stability}}
         optimised queries: {rule: {name: hebb, rate: optimal}, queries: true}
         Adaline: {rule: {name: adaline}}
-        relaxation: {rule: {name: relaxation}}
-        barrier: {show: limit, rule: {name: hebb, rate: optimal}, queries: true, label: '$E(|R_*|)$'}
-        least error: {show: best, label: '$2H(a)$'}
+      panels:
+        error:
+          series:
+            barrier: {show: limit, rule: {name: hebb, rate: optimal}, queries: true, label: '$E(|R_*|)$'}
+            least error: {show: best, label: '$2H(a)$'}
+        overlap:
+          y: overlap
+          series:
+            barrier: {show: limit, rule: {name: hebb, rate: optimal}, queries: true, label: '$|R_*|$'}
+
+    calibration:
+      title: A rule that finds out about its teacher
+      caption: >-
+        The self-calibrating rule on a teacher with a = 2 and T = 0.01. The label noise rises from 0.05 to 0.15
+        at α = 100, and the teacher is replaced at α = 200. The rule is told none of this. (a) Its error returns to the
+        bound after both changes. (b) Its first guess of the overlap is too high, and is right from about R = 0.5 on.
+        (c, d) Its guesses of the wedge and the noise settle at the true values.
+      alpha: 300
+      points: 30
+      experiment: {rule: self_calibrating, wedge: 2, drift: 0.01, noise: [[0, 0.05], [100, 0.15]], switches: [200]}
+      series:
+        self-calibrating: {color: red}
+      panels:
+        error:
+          series: {bound: {rule: expected_stability, show: theory, color: black, line: dashed}}
+        its guess of the overlap:
+          x: {quantity: overlap, label: 'true overlap $R$'}
+          y: {quantity: overlap_guess, label: 'guess $\hat{R}$', range: [0, 1]}
+          alpha: 100
+        its guess of the wedge:
+          y: {quantity: wedge_guess, label: 'guess $\hat{a}$', range: [1.5, 2.5]}
+        its guess of the noise:
+          y: {quantity: noise_guess, label: 'guess $\hat\lambda$', range: [0, 0.2]}
+
+    calibration_gap:
+      title: How far the self-calibrating rule lies from the bound
+      caption: >-
+        How far its mean error, from α = 50 to 100, lies above that of Expected Stability, which is told everything.
+        Lines are the distance from the bound at N = ∞. Markers are that from the benchmark at N = 149, on the
+        same examples; the benchmark itself lies a little below the bound.
+      alpha: 100
+      stationary: false
+      experiment: {rule: self_calibrating}
+      reference: {rule: expected_stability}
+      sweep: {wedge: [1.5, 1.75, 2, 2.5, 3, 4], noise: [0, 0.1, 0.2]}
+      x: wedge
+      y: {quantity: relative_excess, range: [0, 0.08], label: relative excess error}
+      panels:
+        $T = 0.005$: {experiment: {drift: 0.005}}
+        $T = 0.05$: {experiment: {drift: 0.05}}
+
+    blurred_and_fleeing:
+      title: Field noise and evasion
+      caption: >-
+        (a) With noise on the teacher's field, γ = 0.5, Hebb's rule falls with the same power as Expected Stability, and the
+        rules that trust every mistake halt. (b) Against a teacher that turns straight away from the student,
+        the self-adaptive rule stays close to the bound.
+      series:
+        Expected Stability: {rule: expected_stability}
+        self-adaptive: {rule: self_adaptive}
+        perceptron: {rule: perceptron}
+      y: {scale: log}
+      panels:
+        field noise:
+          alpha: [0.3, 300]
+          points: 12
+          experiment: {field_noise: 0.5}
+          x: {scale: log}
+          series: {Hebb: {rule: hebb}}
+        evasion:
+          alpha: 400
+          sweep: {evasion: {from: 0.01, to: 1, points: 15, scale: log}}
+          simulate_at: [0.03, 0.1, 0.3, 1]
+          x: evasion
+          y: {label: 'saturation error $\epsilon_g^\infty$'}
+
+    hebb_or_perceptron:
+      title: Where Hebb's rule beats the perceptron
+      caption: >-
+        The saturation error of Hebb's rule with its optimal decay, less that of the perceptron rule, in theory.
+        Hebb's rule wins where the map is blue, and the line marks a draw.
+      experiment: {rule: {name: hebb, decay: optimal}}
+      reference: {rule: perceptron}
+      sweep:
+        wedge: {from: 1.3, to: 5, points: 20}
+        drift: {from: 1e-3, to: 1, points: 13, scale: log}
+      x: wedge
+      y: drift
+      z: {quantity: excess, label: 'Hebb $-$ perceptron'}
+      contours: [0]
+
+    best_margin:
+      title: The best margin of relaxation
+      caption: >-
+        (a) The margin with the least saturation error grows with the drift. (b) With it, relaxation comes
+        close to the bound, which a fixed margin does at one drift only.
+      experiment: {rule: relaxation}
+      sweep: {drift: {from: 1e-3, to: 1, points: 10, scale: log}}
+      x: drift
+      series:
+        best margin: {optimize: {kappa: [0.01, 3]}, color: red}
+      panels:
+        margin:
+          y: {quantity: kappa, scale: log}
+        error:
+          alpha: 400
+          simulate_at: [0.01, 0.1, 1]
+          y: {scale: log, label: 'saturation error $\epsilon_g^\infty$'}
+          series:
+            fixed margin: {rule: {kappa: 0.5}, label: '$\kappa = 0.5$', color: blue}
+            bound: {rule: expected_stability, show: theory, color: black}
+
+    wisconsin_spread:
+      like: drifting/fig07
+      title: Single runs in the Wisconsin test
+      caption: >-
+        The same test at N = 99, with the band that holds 80% of the runs. The runs of the self-adaptive rule
+        recover alike. Hebb's runs scatter, as each keeps the chance overlap that it had with the new teacher.
+      runs: 200
+      quantiles: [0.1, 0.9]
+      series:
+        self-adaptive: {trajectories: 2}
+        benchmark: null

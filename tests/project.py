@@ -11,6 +11,8 @@ from pathlib import Path
 import pandas as pd
 from helpers import ROOT
 
+from online_perceptron.cache import store
+
 SMALL = """\
 figures:
   mine:
@@ -22,7 +24,7 @@ figures:
         Hebb: {rule: hebb, drift: 0.1}
         Adaline: {rule: {name: adaline, kappa: 1}}
     sweep:
-      alpha: 2
+      alpha: 20
       size: 20
       runs: 16
       experiment: {rule: adaline}
@@ -85,7 +87,17 @@ class Project:
 
     def build(self, *options, targets=TARGETS):
         """How many jobs of each rule ran."""
-        return Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", self.run(*targets, *options)))
+        shutil.rmtree(self.folder / ".snakemake/log", ignore_errors=True)
+        self.output = self.run(*targets, *options)
+        return Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\S+)\)", self.log()))
+
+    def log(self):
+        """Snakemake's full log of the last build."""
+        return max(self.folder.glob(".snakemake/log/*.log")).read_text("utf-8")
+
+    def computed(self, stage):
+        """The digests of the results of one stage."""
+        return {name for path in self.folder.glob(f"results/{stage}/*.npz") for name in store.names_in(path)}
 
     def figures(self):
         folder = self.folder / "figures"

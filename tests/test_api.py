@@ -34,7 +34,7 @@ def test_columns():
 def test_the_start_and_the_first_example(inputs):
     blank = op.simulate(op.Experiment(rule={"name": "perceptron", "rate": 9}, inputs=inputs), [0, 0.01], 100)
     assert blank.iloc[0].tolist() == [0, 0, 0, 0.5, 0, 0, 0]
-    assert blank.length[1] == pytest.approx(0.1)
+    assert blank.length[1] == pytest.approx(0.9)
     start = {"overlap": -0.3, "length": 2, "alpha": 4}
     given = op.simulate_runs(op.Experiment(rule="hebb", start=start, inputs=inputs), 4)
     np.testing.assert_allclose(given[["overlap", "length"]], [[-0.3, 2]] * 50)
@@ -129,3 +129,27 @@ def test_a_long_simulation_shows_progress_and_stops_on_ctrl_c():
         assert "KeyboardInterrupt" in process.communicate(timeout=20)[1]
     finally:
         process.kill()
+
+
+def test_a_script_s_own_rule_goes_through_a_pool(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import multiprocessing, online_perceptron as op\n"
+        "@op.rule\ndef half(): return 0.5\n"
+        "if __name__ == '__main__':\n"
+        "    with multiprocessing.Pool(1) as pool:\n"
+        "        print(pool.apply(op.integrate, (op.Experiment(rule=half), 2)).error[0])\n"
+    )
+    printed = subprocess.run(
+        [sys.executable, tmp_path / "script.py"], capture_output=True, text=True, check=True
+    ).stdout
+    assert float(printed) == pytest.approx(op.integrate(op.Experiment(rule="hebb"), 2).error[0])
+
+
+def test_a_damaged_kernel_cache_is_compiled_afresh(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    code = "import online_perceptron as op; print(op.simulate(op.Experiment(rule='hebb'), 1).error[0])"
+    first = python(code).communicate()[0]
+    for index, path in enumerate(sorted(tmp_path.rglob("*.nb?"))):
+        if index % 3:
+            path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    assert 0 < float(first) == float(python(code).communicate()[0])

@@ -1,7 +1,12 @@
+import sys
+import threading
+import types
+
 import numpy as np
 import pytest
 
-from online_perceptron.digests import fingerprint
+import online_perceptron as op
+from online_perceptron.digests.values import fingerprint
 
 SOURCE = """
 import numpy as np
@@ -37,3 +42,36 @@ def test_other_edits_do_not(old, new):
 
 def test_long_arrays_count_in_full():
     assert fingerprint(np.arange(5000)) != fingerprint(np.arange(5000) + (np.arange(5000) == 2500))
+
+
+HIDDEN = {
+    "enum": "import enum\nclass Step(enum.Enum):\n GAIN = 0.5\ndef rule(): return Step.GAIN.value",
+    "class": "class Step:\n GAIN = 0.5\ndef rule(): return Step.GAIN",
+    "base class": "class A:\n def f(self): return 0.5\nclass B(A): pass\nb = B()\ndef rule(): return b.f()",
+    "property": "class A:\n @property\n def x(self): return 0.5\na = A()\ndef rule(): return a.x",
+    "slots": "class A:\n __slots__ = ('x',)\na = A()\na.x = 0.5\ndef rule(): return a.x",
+    "named tuple": "import collections\nP = collections.namedtuple('P', 'x')(0.5)\ndef rule(): return P.x",
+    "dataclass": "import dataclasses as d\nP = d.make_dataclass('P', ['x'])(0.5)\ndef rule(): return P.x",
+    "spline": "from scipy.interpolate import CubicSpline as C\nf = C([0, 1, 2], [0, 0.5, 1])\ndef rule(): return f(1)",
+    "partial": "import functools\nf = functools.partial(pow, 0.5)\ndef rule(): return f(2)",
+    "cached": "import functools\n@functools.cache\ndef f(): return 0.5\ndef rule(): return f()",
+    "vectorized": "import numpy as np\nf = np.vectorize(lambda x: 0.5)\ndef rule(): return f(1)",
+    "bound method": "f = {1: 0.5}.get\ndef rule(): return f(1)",
+    "attribute": "def f(): return f.x\nf.x = 0.5\ndef rule(): return f()",
+    "set": "S = {0.5, 'a'}\ndef rule(x): return x in S",
+    "handed module": "import types\nm = types.ModuleType('m')\nm.X = 0.5\ndef f(n): return n.X\ndef rule(): return f(m)",
+    "getattr": "import types\nm = types.ModuleType('m')\nm.X = 0.5\ndef rule(): return getattr(m, 'X')",
+    "library's name": "import types\nm = types.ModuleType('code')\nm.__file__ = '/mine/code.py'\nm.X = 0.5\ndef rule(): return m.X",
+}
+
+
+@pytest.mark.parametrize("source", HIDDEN.values(), ids=HIDDEN)
+def test_a_value_counts_wherever_it_is_kept(source, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mine", types.ModuleType("mine"))
+    assert fingerprint_of(source) == fingerprint_of(source) != fingerprint_of(source.replace("0.5", "0.75"))
+
+
+def test_what_cannot_be_fingerprinted_is_refused():
+    lock = threading.Lock()
+    with pytest.raises(op.RuleError, match="cannot be fingerprinted"):
+        op.rule(optimal_decay=lambda experiment, drift: lock.locked())(lambda: 1.0).digest()

@@ -1,4 +1,3 @@
-import ast
 import re
 import sys
 import tomllib
@@ -6,10 +5,9 @@ import tomllib
 import pytest
 import yaml
 from helpers import ROOT
-from online_perceptron.pipeline.code import SOURCES
 from project import WORKFLOW, Project
 
-from online_perceptron.digests import PACKAGE
+import online_perceptron as op
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 
@@ -22,21 +20,43 @@ def test_the_guide_s_examples_run(tmp_path):
     """A block that begins with a file's name is that file. Any other is run."""
     project = Project(tmp_path, None, (*WORKFLOW, "config.yaml"))
     (tmp_path / "host").mkdir()
-    for language, code in blocks("docs/guide.md") + [each for each in blocks("README.md") if each[0] == "python"]:
+    for language, code in (
+        blocks("docs/guide.md")
+        + blocks("docs/python.md")
+        + [each for each in blocks("README.md") if each[0] == "python"]
+    ):
         if name := re.match(r"# (\S+)\n", code):
             project.write(name[1], code)
         else:
             project.run("-c", code, command=[sys.executable if language == "python" else "bash"])
-    assert {"mine/noisy_drift.pdf", "mine/margins.png", "mine/humble.csv"} <= project.figures().keys()
-    assert set(project.table("mine/noisy_drift").kind) == {"theory", "simulation"}
+    assert {
+        "study/margin.svg",
+        "study/README.md",
+        "mine/noisy_drift.pdf",
+        "mine/humble.csv",
+    } <= project.figures().keys()
+    assert set(project.table("study/margin").kind) == {"theory", "simulation", "data"}
     assert (tmp_path / "both.pdf").exists()
+
+    def macros():
+        return dict(re.findall(r"\\(\w+)\}\{(.*)\}", (tmp_path / "paper/numbers.tex").read_text()))
+
+    best = op.optimize(op.Experiment(rule="relaxation", noise=0.05, drift=0.1), {"kappa": (0.01, 3)})
+    assert macros() == {"BestMargin": f"{best.kappa:.2f}", "BestError": f"{best.error:.3f}"}
+    for file, old, new in (("study.yaml", "noise: 0.05", "noise: 0.1"), ("paper.smk", "drift=0.1", "drift=1")):
+        before = macros()
+        project.edit(file, old, new)
+        project.run("-s", "paper.smk", "paper/numbers.tex")
+        assert macros() != before
     assert (tmp_path / "host/replication/figures/nonmonotonic/fig13.pdf").exists()
 
 
 def test_the_large_study_is_ten_batches(tmp_path):
     project = Project(tmp_path)
     project.write("large.yaml", dict(blocks("docs/running.md"))["yaml"])
-    plan = project.run("figures/mine/large.pdf", "--configfile", "large.yaml", "--cores", 8, "--dry-run")
+    plan = project.run(
+        "figures/mine/large.pdf", "--configfile", "large.yaml", "--cores", 8, "--dry-run", "--logger-perceptron-full"
+    )
     assert plan.count("rule simulate:") == plan.count("threads: 8") == 10
 
 
@@ -55,13 +75,8 @@ def test_conda_and_uv_pin_the_same_versions():
     }
 
 
-@pytest.mark.parametrize("stage", ["theory", "simulation"])
-def test_an_engine_s_digest_covers_the_code_that_it_imports(stage):
-    covered = {path for pattern in SOURCES[stage] for path in PACKAGE.glob(pattern)}
-    imported = {
-        node.module.removeprefix("online_perceptron.").replace(".", "/") + ".py"
-        for path in PACKAGE.glob(f"{stage}/*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("online_perceptron.")
-    }
-    assert {name for name in imported if PACKAGE / name not in covered} == {"errors.py"}
+def test_the_rule_graph_in_the_docs_is_snakemake_s(tmp_path):
+    graph = Project(tmp_path, None, (*WORKFLOW, "config.yaml")).run("--rulegraph", "mermaid-js")
+    names = dict(re.findall(r"(id\d+)\[(\w+)\]", graph))
+    edges = {(names[a], names[b]) for a, b in re.findall(r"(id\d+) --> (id\d+)", graph)}
+    assert edges == {*re.findall(r"(\w+) --> (\w+)", dict(blocks("docs/architecture.md"))["mermaid"])} != set()

@@ -3,8 +3,8 @@ import pytest
 from scipy import special
 
 from online_perceptron import maths
-from online_perceptron.engines.lanes import LANES, new_lanes
-from online_perceptron.simd.compiler import loop_kernel, run_kernel
+from online_perceptron.engines.lanes import LANES, RECORD, new_lanes, run_kernel
+from online_perceptron.simd.compiler import TWO_AT_ONCE, loop_kernel
 
 RNG = np.random.default_rng(1)
 CASES = {
@@ -16,7 +16,10 @@ CASES = {
 
 
 def compiled(function, values):
-    kernel, lanes = (loop_kernel([(function, ("stability",), ("modulation",))]), new_lanes(count=LANES))
+    kernel, lanes = (
+        loop_kernel(RECORD, [(function, ("stability",), ("modulation",))], TWO_AT_ONCE),
+        new_lanes(count=LANES),
+    )
     found = []
     for row in np.resize(values, (len(values) // LANES + 1, LANES)):
         lanes["stability"] = row

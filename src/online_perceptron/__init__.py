@@ -8,10 +8,10 @@ runs = op.simulate(experiment, alpha=[1, 2, 5], size=149, runs=50)
 """
 
 from online_perceptron import maths
-from online_perceptron.api import integrate, relaxation_rates, simulate, simulate_runs, stationary
+from online_perceptron.api import integrate, optimize, relaxation_rates, simulate, simulate_runs, stationary
 from online_perceptron.config.home import snakefile
 from online_perceptron.errors import ComputationError, InputError, PerceptronError, RuleError
-from online_perceptron.figures.notebook import plot
+from online_perceptron.figures.notebook import Figure, figure, plot
 from online_perceptron.model.declaration import rule
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import critical_wedges, generalization_error, optimum
@@ -21,13 +21,16 @@ __all__ = [
     "Allowed",
     "ComputationError",
     "Experiment",
+    "Figure",
     "InputError",
     "PerceptronError",
     "RuleError",
     "critical_wedges",
+    "figure",
     "generalization_error",
     "integrate",
     "maths",
+    "optimize",
     "optimum",
     "plot",
     "relaxation_rates",

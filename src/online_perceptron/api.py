@@ -1,7 +1,8 @@
 """The functions that users call. Each checks its input and hands the work to an engine."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from online_perceptron import limits
 from online_perceptron.engines import costs
 from online_perceptron.engines.statistics import BATCH, Tally, batches
 from online_perceptron.errors import InputError, located
+from online_perceptron.model.bounds import checked_bounds
 from online_perceptron.model.experiment import RUNS, SEED, SIZE, Experiment
 from online_perceptron.model.quantities import chosen
 from online_perceptron.model.teacher import Floats
@@ -52,6 +54,36 @@ def stationary(experiment: Experiment, *, extra: Iterable[str] = ()) -> "Series[
     from online_perceptron.engines.theory.stationary import stationary_values
 
     return Series(stationary_values(experiment, names))
+
+
+def optimize(
+    experiment: Experiment, bounds: Mapping[str, Sequence[float]], alpha: float | None = None
+) -> SimpleNamespace:
+    """The parameters of the rule that give the least error in theory.
+
+        best = optimize(Experiment(rule="relaxation", drift=0.1), {"kappa": (0.05, 3)})
+        best.kappa, best.error
+
+    Args:
+        experiment: What to learn, and how.
+        bounds: Up to four of the rule's parameters, each with its least and its largest value.
+        alpha: When the error counts. By default it is the stationary one.
+
+    Returns:
+        Each parameter by name, the `error`, whether any lies `on_bound`, and the `experiment` with those values.
+    """
+    with located("bounds"):
+        checked = checked_bounds(_checked(experiment), bounds)
+    if alpha is not None and len(_times(experiment, alpha)) != 1:
+        raise InputError("give one number.", "alpha")
+    from online_perceptron.engines.theory.optimum import best_parameters
+
+    values, error, on_bound = best_parameters(
+        experiment, checked, None if alpha is None else _times(experiment, alpha)[0]
+    )
+    return SimpleNamespace(
+        **values | {"error": error, "on_bound": on_bound, "experiment": experiment.replace(**values)}
+    )
 
 
 def relaxation_rates(experiment: Experiment) -> Floats:

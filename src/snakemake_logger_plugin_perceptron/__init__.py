@@ -32,8 +32,6 @@ class LogHandler(LogHandlerBase):
             self.console = Console(record.jobs, stream, self.format, bool(settings.quiet))
         elif self.console:
             self.console.handle(record)
-        elif record.getMessage().startswith("Assuming unrestricted") and not is_full:
-            return
         elif (text := self.format(record)) not in (None, "", "None"):
             print(text, file=stream, flush=True)
 

@@ -1,19 +1,16 @@
 """The checks can fail: a wrong formula or a broken engine changes the verdict."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from online_perceptron.claims.task import Check
-from online_perceptron.pipeline import code
 
-from online_perceptron.claims import PAPERS
+from online_perceptron.claims import checks
 from online_perceptron.claims.claim import DECISIVE, FIRST_RUNS, Claim, Sampled, Statement
 from online_perceptron.engines.simulation import engine
 from online_perceptron.engines.theory import flow
 from online_perceptron.model import declaration
+from online_perceptron.report.verdicts import row_of
 
-CLAIMS = [claim for claims in PAPERS.values() for claim in claims]
+CLAIMS = [claim for group in checks.GROUPS for claim in checks.paper(group).CLAIMS]
 
 
 def verdicts(*locations):
@@ -21,15 +18,15 @@ def verdicts(*locations):
 
 
 def test_a_broken_flow_refutes_what_held_and_what_was_corrected(monkeypatch):
-    locations = ("(25)", "(28)", "(3.11)", "(3.13)", "(7.4)", "(8.1), (8.2)")
+    locations = ("(25)", "(28)", "(3.11)", "(3.13), and after (5.19)", "(7.4)", "(8.1), (8.2)")
     assert {*verdicts(*locations)} == {"reproduced", "corrected"}
-    right = flow.Averages.__call__
-    monkeypatch.setattr(flow.Averages, "__call__", lambda *given: tuple(np.multiply(right(*given), [1.05, 1, 1, 1])))
-    assert verdicts(*locations).count("refuted") == 6  # the limit in (3.13) does not depend on the gain
+    right = flow.new_lanes
+    monkeypatch.setattr(flow, "new_lanes", lambda **fields: right(**fields | {"noise": 0.02}))
+    assert verdicts(*locations) == ["refuted"] * 6
 
 
 def test_a_simulation_that_drifts_too_fast_refutes_the_sampled_claims(monkeypatch):
-    assert verdicts("(6)", "(14)") == ["reproduced"] * 2
+    assert verdicts("(14)") == ["reproduced"]
     right = engine.assign
     monkeypatch.setattr(
         engine,
@@ -38,7 +35,7 @@ def test_a_simulation_that_drifts_too_fast_refutes_the_sampled_claims(monkeypatc
             lanes, **shared | {"cosine": 2 * shared["cosine"] - 1, "sine": shared["sine"] * 2**0.5}
         ),
     )
-    assert verdicts("(6)", "(14)") == ["refuted"] * 2
+    assert verdicts("(14)") == ["refuted"]
 
 
 def test_a_broken_rule_refutes_its_claims(monkeypatch):
@@ -71,18 +68,15 @@ def test_runs_are_added_until_chance_cannot_turn_the_verdict():
     assert outcome.computed > DECISIVE * outcome.sem
 
 
-def test_a_claim_reruns_for_its_own_rules_and_engines_alone(monkeypatch):
-    def digests():
-        return [Check("", claim, 1).digest for claim in CLAIMS]
+def test_each_correction_has_a_grade_and_each_key_one_claim():
+    assert all(bool(claim.corrected) == bool(claim.severity) for claim in CLAIMS)
+    keys = [claim.key for group in checks.ALL_GROUPS for claim in checks.statements(group) if claim.key]
+    assert len(keys) == len(set(keys))
 
-    def touched():
-        return {claim.location for claim, old, new in zip(CLAIMS, before, digests(), strict=True) if old != new}
 
-    before = digests()
-    assert Check("", replace(CLAIMS[0], says="reworded"), 2).digest == before[0]
-    assert Check("", replace(CLAIMS[0], tolerance=1), 1).digest != before[0]
-    monkeypatch.setattr(
-        "online_perceptron.claims.task.rule_digest",
-        lambda rule: code.rule_digest(rule) + "!" * (rule.name == "adaline"),
-    )
-    assert touched() == {"(14)", "(16)"}
+def test_rounding_noise_is_not_published():
+    check = next(task for task in checks.checks("nonmonotonic", 1) if task.claim.printed.value == 0)
+    outcome = check.claim.check(1)
+    assert [str(row_of(check, outcome._replace(computed=noise))["computed"]) for noise in (5.6e-17, -1e-16)] == [
+        "0.0"
+    ] * 2

@@ -1,6 +1,7 @@
 import math
 import re
 
+import numpy as np
 import pytest
 from helpers import experiments
 from hypothesis import given
@@ -31,10 +32,16 @@ OPTIMAL_DECAY = {"name": "hebb", "decay": "optimal"}
         ({"rule": "hebb", "inputs": "binray"}, "Did you mean 'binary'?"),
         ({"rule": "hebb", "start": {"overlap": 0.5}}, "start.length: this key is required"),
         ({"rule": "hebb", "start": START | {"alpha": 2}, "switches": [1]}, "switches: 1 lies before"),
+        ({"rule": "hebb", "switches": [1, {"alpha": 1, "overlap": 0.5}]}, "switches: two different switches"),
+        ({"rule": "hebb", "switches": [{"alpha": 1, "overlpa": 0.5}]}, "Did you mean 'overlap'?"),
+        ({"rule": "expected_stability", "switches": [{"alpha": 1, "overlap": -0.5}]}, "switches: -0.5 is not"),
+        ({"rule": "hebb", "noise": [[1, 0.7]]}, "noise: 0.7 is not allowed"),
+        ({"rule": OPTIMAL_DECAY, "evasion": 0.1}, "rule.decay: 'optimal' is not known"),
+        ({"rule": OPTIMAL_DECAY, "queries": True, "field_noise": 0.1}, "rule.decay: 'optimal' is not known"),
         ({"rule": "perceptron", "queries": True}, "no query is a mistake"),
         ({"rule": "self_adaptive", "queries": True}, "no query is a mistake"),
         ({"rule": {"name": "hebb", "rate": "optimal"}}, "infinite at overlap 0"),
-        ({"rule": {"name": "hebb", "rate": "optimal"}, "start": START, "switches": [1]}, "no switches"),
+        ({"rule": {"name": "hebb", "rate": "optimal"}, "start": START, "switches": [1]}, "no switches to an unrelated"),
         ({"rule": {"name": "hebb", "rate": "annealed", "k": 1}, "start": START}, "infinite at α = 0"),
         ({"rule": {"name": "hebb", "k": 1}}, "give both or neither"),
         ({"rule": OPTIMAL_DECAY, "synaptic_noise": 0.1}, "rule.decay: 'optimal' is not known"),
@@ -70,6 +77,27 @@ def test_an_experiment_survives_being_written_out(experiment):
 @pytest.mark.parametrize("wedge", [math.inf, 2, 1, 0.5])
 @pytest.mark.parametrize(("drift", "noise"), [(0.003, 0), (0.2, 0), (0.05, 0.2)])
 def test_the_optimal_decay_beats_its_neighbours(wedge, drift, noise):
-    best = op.Experiment(rule=OPTIMAL_DECAY, wedge=wedge, drift=drift, noise=noise)
+    best = op.Experiment(rule=OPTIMAL_DECAY, wedge=wedge, drift=drift, noise=noise, field_noise=2 * noise)
     others = [best.replace(rule={"name": "hebb", "decay": best.decay(drift) * k}) for k in (0.9, 1.1)]
     assert all(op.stationary(best).error < op.stationary(other).error for other in others)
+
+
+def test_replace_takes_what_a_sweep_takes():
+    first = op.Experiment(rule="self_adaptive", start=START, drift=np.array([[0, 0], [5, 0.2]]))
+    changed = first.replace(omega=5, **{"start.overlap": 0.4})
+    assert changed == op.Experiment(
+        rule={"name": "self_adaptive", "omega": 5}, start=START | {"overlap": 0.4}, drift=[[5, 0.2]]
+    )
+    assert first.replace(rule="adaline", kappa=2).rule.parameters == {"kappa": 2}
+    with pytest.raises(op.InputError, match="Did you mean 'omega'"):
+        first.replace(omgea=5)
+
+
+def test_the_prediction_error_follows_the_schedule_and_the_field_noise():
+    experiment = op.Experiment(rule="hebb", noise=[[2, 0.2]], field_noise=0.75, wedge=2)
+    for engine in (op.integrate, op.simulate_runs):
+        table = engine(experiment, [1, 3], extra="prediction_error")
+        noise = 0.2 * (table.alpha > 2)
+        np.testing.assert_allclose(
+            table.prediction_error, noise + (1 - 2 * noise) * op.generalization_error(0.8 * table.overlap, 2)
+        )

@@ -113,6 +113,10 @@ def test_a_rule_that_forgets_to_return_is_refused():
         ("@op.rule(scale_free=True)\ndef mine(length): return 1.0", "unknown argument 'length'"),
         ("@op.rule\ndef mine(rate=1.0): return rate", "'rate' cannot be a parameter"),
         ("@op.rule(scalefree=True)\ndef mine(): return 1.0", "Did you mean 'scale_free'?"),
+        ("@op.rule\ndef mine(margin=None): return 1.0", "the default of 'margin': None is not allowed"),
+        ("@op.rule(memory_start=1)\ndef mine(): return 1.0", "no effect without a `memory` function"),
+        ("@op.rule(memory=lambda: 1, memory_start={'error': 0})\ndef mine(): return 1", "'error' cannot name a memory"),
+        ("@op.rule(memory=lambda w=1: w)\ndef mine(w=2): return w", "'w' has two different defaults"),
         ("@op.rule\ndef hebb(): return 2.0", "built-in rule's name"),
     ],
 )
@@ -142,3 +146,71 @@ def test_a_parameter_s_words_stand_for_numbers_and_count_in_the_digest():
 
     np.testing.assert_allclose(theory(declared(2)), theory({"name": "adaline", "kappa": 2}), atol=1e-10)
     assert declared(2).digest() == declared(2).digest() != declared(3).digest()
+
+
+def test_a_constant_in_an_enum_is_compiled_afresh():
+    for kappa in (0.5, 0.25):
+        source = f"import enum\nclass Step(enum.Enum):\n GAIN = {kappa}\n@op.rule(scale_free=True)\ndef mine(stability): return Step.GAIN.value - stability"
+        exec(source, {"op": op, "__name__": "notebook"})
+        np.testing.assert_allclose(theory("mine"), theory({"name": "adaline", "kappa": kappa}), atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("30 * BASE**-2", "gives 0 where Python gives 0.3"),
+        ("30 * BASE**-2 if 1000 < alpha < 1001 else 1.0", "gives 0 where Python gives 0.3"),
+        ("1e-19 * BASE**19", "where Python gives 1"),
+        ("random.gauss(1, 1)", "uses `random`"),
+        ("1.0 + (np.random.rand() < 1e-9)", "uses `numpy.random`"),
+        ("gauss(1, 1)", "uses `random`"),
+    ],
+)
+@pytest.mark.parametrize("engine", [op.integrate, op.simulate])
+def test_a_rule_that_would_not_be_its_plain_function_is_refused(engine, body, message):
+    head = "import random, numpy as np\nfrom random import gauss\nBASE = 10"
+    exec(f"{head}\n@op.rule\ndef mine(alpha): return {body}", {"op": op, "__name__": "mine"})
+    with pytest.raises(op.RuleError, match=message):
+        engine(op.Experiment(rule="mine"), 1)
+
+
+@pytest.mark.parametrize("inputs", ["spherical", "binary"])
+def test_named_memories_are_measured_in_both_engines(inputs):
+    def track(stability, mistakes, band=0.5):
+        return 2 * ((stability < 0) - mistakes), abs(stability) < band
+
+    @op.rule(
+        scale_free=True, kinks=lambda band: [-band, band], memory=track, memory_start={"mistakes": 0.5, "labels": 0}
+    )
+    def choosy(stability, mistakes, band=0.5):
+        return 4 * mistakes if -band < stability < 0 else 0.0
+
+    experiment = op.Experiment(rule=choosy, drift=0.1, inputs=inputs, start={"overlap": 0.2, "length": 1})
+    exact = op.integrate(experiment, ALPHA, extra=["mistakes", "labels"])
+    np.testing.assert_allclose(exact.labels, math.erf(0.5 / math.sqrt(2)) * exact.alpha)
+    runs = op.simulate(experiment, ALPHA, 1000, 100, extra=["mistakes", "labels"])
+    for name in ("error", "mistakes", "labels"):
+        assert_within_errors(runs[name], runs[f"{name}_sem"], exact[name], slack=1 / 1000)
+    limit = op.stationary(experiment, extra=["mistakes", "labels"])
+    assert (limit.mistakes, limit.labels) == (pytest.approx(limit.error), math.inf)
+
+
+def test_sixteen_memories():
+    names = [f"m{index}" for index in range(16)]
+    source = f"def chain({', '.join(names)}): return 1.0, {', '.join(names[:-1])}\n"
+    source += f"@op.rule(memory=chain, memory_start=dict.fromkeys({names}, 0))\ndef mine(): return 1.0"
+    exec(source, {"op": op, "__name__": "mine"})
+    experiment = op.Experiment(rule="mine", start={"overlap": 0, "length": 1})
+    powers = [9**order / math.factorial(order) for order in range(1, 17)]
+    np.testing.assert_allclose(op.integrate(experiment, 9, extra=names)[names].iloc[0], powers, rtol=1e-8)
+    np.testing.assert_allclose(op.simulate(experiment, 9, 10**4, 1, extra=names)[names].iloc[0], powers, rtol=2e-3)
+
+
+def test_a_parameter_may_have_the_name_of_a_further_input():
+    @op.rule(scale_free=True)
+    def mine(stability, evasion=0.5):
+        return evasion - stability
+
+    np.testing.assert_allclose(
+        theory(mine, evasion=0.1), theory({"name": "adaline", "kappa": 0.5}, evasion=0.1), atol=1e-10
+    )

@@ -5,7 +5,9 @@ from helpers import assert_within_errors, name_of, reference
 
 import online_perceptron as op
 
-ENSEMBLES = reference("simulation") + [case | case["simulation"] for case in reference("crossed")]
+ENSEMBLES = (
+    reference("simulation") + reference("extended") + [case | case["simulation"] for case in reference("crossed")]
+)
 START = {"overlap": 0.3, "length": 0.7, "alpha": 1}
 MIXES = [
     {"rule": "hebb"},
@@ -24,6 +26,10 @@ MIXES = [
     {"rule": "expected_stability", "drift": 0.2, "switches": [2]},
     {"rule": "expected_stability", "drift": 0.1, "wedge": 1.8, "noise": 0.05},
     {"rule": "self_adaptive", "drift": 0.2, "switches": [1, 3]},
+    {"rule": {"name": "perceptron", "rate": 0.01}},
+    {"rule": "expected_stability", "field_noise": 0.5, "wedge": 2.2, "noise": [[1, 0.2], [3, 0.05]], "evasion": 0.2},
+    {"rule": "hebb", "evasion": 0.6, "drift": 0.2, "switches": [{"alpha": 2, "overlap": -0.6}], "synaptic_noise": 0.1},
+    {"rule": "self_adaptive", "field_noise": 0.3, "switches": [{"alpha": 3, "overlap": 0.7}]},
 ]
 
 
@@ -47,10 +53,10 @@ def test_against_plain_vectors(keys, inputs, size, runs):
     assert_like_plain_vectors(op.Experiment(**keys, inputs=inputs), 4, size, runs)
 
 
-@pytest.mark.parametrize("size", [5, 31, 32, 33, 64, 65])
+@pytest.mark.parametrize("size", [5, 15, 16, 17, 256, 257])
 def test_sizes_around_a_chunk_of_bits(size):
     experiment = op.Experiment(rule="expected_stability", drift=0.3, inputs="binary", start=START)
-    assert_like_plain_vectors(experiment, 3, size, 2000)
+    assert_like_plain_vectors(experiment, 3 if size < 99 else 1.5, size, 2000)
 
 
 @pytest.mark.parametrize("inputs", ["spherical", "binary"])
@@ -61,6 +67,13 @@ def test_sizes_around_a_chunk_of_bits(size):
         {"rule": {"name": "hebb", "rate": "optimal"}, "wedge": 2, "start": {"overlap": 0.01, "length": 0.1}},
         {"rule": {"name": "hebb", "rate": "optimal"}, "queries": True, "start": START},
         {"rule": {"name": "perceptron", "rate": "optimal"}, "drift": 0.1, "start": START},
+        {
+            "rule": {"name": "perceptron", "rate": "optimal"},
+            "start": START,
+            "noise": [[2.5, 0.1]],
+            "switches": [{"alpha": 3, "overlap": 0.5}],
+        },
+        {"rule": "self_calibrating", "wedge": 2.5, "noise": 0.1, "start": START},
         *({"rule": {"name": "self_adaptive", "estimator": order}} for order in (1, 5, 7)),
     ],
     ids=str,

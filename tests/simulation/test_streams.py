@@ -1,3 +1,9 @@
+import os
+import platform
+import re
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,9 +12,9 @@ from hypothesis import given, settings
 from scipy import stats
 
 import online_perceptron as op
-from online_perceptron.engines.lanes import KEYS, LANES, new_lanes
+from online_perceptron.engines.lanes import KEYS, LANES, kernel, new_lanes, run_kernel
 from online_perceptron.engines.simulation import spherical, streams
-from online_perceptron.simd.compiler import kernel, run_kernel
+from online_perceptron.simd.vectors import native_width
 
 DRAWS = 2000
 
@@ -92,3 +98,48 @@ def test_means_do_not_depend_on_threads_and_are_those_of_the_runs(inputs):
     np.testing.assert_allclose(one[["error", "error_sem"]], each.agg(["mean", "sem"]), rtol=1e-12)
     assert (each.nunique() == 2100).all()
     assert not one.equals(op.simulate(experiment, [1, 2], 20, 2100, seed=2))
+
+
+WIDTHS = """
+import online_perceptron as op
+from online_perceptron.simd import vectors
+vectors.native_width = lambda: %d
+for keys in ({"drift": 0.2, "queries": True}, {"synaptic_noise": 0.1, "evasion": 0.1}):
+    experiment = op.Experiment(rule="expected_stability", inputs="binary", **keys)
+    print(op.simulate_runs(experiment, 4, 283, 3).overlap.tolist())
+"""
+
+
+def test_the_vector_width_changes_no_result(tmp_path):
+    """Width 4 is the portable code, which takes whole rows of 16 and leaves their division to LLVM."""
+    found = [
+        subprocess.run(
+            [sys.executable, "-c", WIDTHS % width],
+            env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / str(width))},
+            capture_output=True,
+            check=True,
+        ).stdout
+        for width in sorted({4, min(native_width(), 8), native_width()})
+    ]
+    assert len(set(found)) == 1
+
+
+def test_for_avx512_the_pass_takes_a_row_at_a_time(tmp_path):
+    code = (
+        "from online_perceptron.engines.lanes import kernel\n"
+        "from online_perceptron.engines.simulation.components import make_pass\n"
+        "from online_perceptron.simd import compiler\n"
+        "kernel(make_pass(True, False))\n"
+        "print(*(each._library.get_asm_str() for name, each in compiler._compiled.items() if 'one_pass' in name))"
+    )
+    if platform.machine() != "x86_64":
+        pytest.skip("LLVM compiles for this processor's family alone")
+    target = {
+        "NUMBA_CPU_NAME": "znver4",
+        "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma,+avx512f",
+        "NUMBA_CACHE_DIR": str(tmp_path),
+    }
+    assembly = subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | target, capture_output=True, text=True, check=True
+    )
+    assert {*re.findall(r"(?:vpermilps\s+(?!\$)|vfmadd\w+ps).*%(\wmm)\d+$", assembly.stdout, re.M)} == {"zmm"}

@@ -6,6 +6,10 @@ from hypothesis import given, settings
 import online_perceptron as op
 
 CURVES = reference("theory") + [case | case["theory"] for case in reference("crossed")]
+CURVES += [
+    {"experiment": case["experiment"], "alpha": case["alpha"], "error": case["theory_error"]}
+    for case in reference("extended")
+]
 
 
 @pytest.mark.parametrize("case", CURVES, ids=name_of)

@@ -1,12 +1,16 @@
 """The whole default build, held against the figures that are committed."""
 
 import re
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, assert_within_errors
+from helpers import ROOT, assert_within_errors, reference
 from project import WORKFLOW, Project
+
+import online_perceptron as op
+from online_perceptron.report import article
 
 pytestmark = pytest.mark.xdist_group("default build")
 FIGURES = sorted(str(path.relative_to(ROOT / "figures").with_suffix("")) for path in ROOT.glob("figures/*/*.csv"))
@@ -15,8 +19,16 @@ FIGURES = sorted(str(path.relative_to(ROOT / "figures").with_suffix("")) for pat
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("default"), None, (*WORKFLOW, "config.yaml"))
-    project.run()
+    project.build(targets=[])
+    project.first_output = project.output
     return project
+
+
+def test_a_cold_build_prints_a_line_for_each_figure_and_little_else(project):
+    lines = project.first_output.splitlines()
+    assert {f"Made figures/{name}.pdf" for name in FIGURES} <= {*lines}
+    assert len(lines) < 60
+    assert lines[-1].endswith("See figures/README.md, figures/article.pdf.")
 
 
 def test_the_committed_files_are_those_that_the_build_makes(project):
@@ -32,8 +44,12 @@ def test_committed_numbers_agree_with_the_code(project, name):
     pd.testing.assert_frame_equal(*(table[["series", "kind", "size", "runs", "panel"]] for table in (new, old)))
     theory = new.kind == "theory"
     assert new.loc[theory, ["sem", "size", "runs"]].isna().all(axis=None)
-    np.testing.assert_allclose(new.loc[theory, ["x", "y"]], old.loc[theory, ["x", "y"]], rtol=1e-8, atol=1e-8)
+    numbers = new.columns.intersection(["x", "y", "z"])
+    # An optimum is flat, so its place has half the digits of its value.
+    tolerance = 1e-4 if "on_bound" in new else 1e-8
+    np.testing.assert_allclose(new.loc[theory, numbers], old.loc[theory, numbers], rtol=tolerance, atol=1e-8)
     new, old = new[~theory].fillna(0), old[~theory].fillna(0)
+    new, old = new[new["shape"] != "run"], old[old["shape"] != "run"]  # one run has no standard error
     for value, sem in (("y", "sem"), ("x", "x_sem")):
         assert_within_errors(new[value], new[sem], old[value], old[sem], slack=1e-9 * abs(old[value]))
 
@@ -41,10 +57,10 @@ def test_committed_numbers_agree_with_the_code(project, name):
 def test_committed_verdicts_and_counts_agree_with_the_code(project):
     new, old = project.table("claims"), pd.read_csv(ROOT / "figures/claims.csv")
     pd.testing.assert_frame_equal(
-        *(table[["paper", "location", "claim", "printed", "verdict"]] for table in (new, old))
+        *(table[["paper", "location", "claim", "printed", "verdict", "severity"]] for table in (new, old))
     )
     assert_within_errors(new.computed, new["sem"].fillna(0), old.computed, old["sem"].fillna(0), old.tolerance / 2)
-    headline = re.search(r"Of \d+ claims.*?refuted\.", project.figures()["README.md"].decode())[0]
+    headline = re.search(r"Of \d+ claims.*?of the scan\.", project.figures()["README.md"].decode())[0]
     for page in ("README.md", "figures/README.md"):
         assert headline in " ".join((ROOT / page).read_text("utf-8").split())
 
@@ -53,6 +69,38 @@ def test_every_link_of_the_report_leads_to_a_file(project):
     links = re.findall(r'(?:\]\(|src=")([^#)"]+)[)"]', project.figures()["README.md"].decode())
     assert {*links} >= {f"{name}.{suffix}" for name in FIGURES for suffix in ("png", "pdf", "csv")}
     assert {*links} <= project.figures().keys()
+
+
+def test_the_article_has_every_figure_and_stops_if_a_verdict_changes(project, tmp_path):
+    prose = "".join(path.read_text("utf-8") for path in article.SOURCE.glob("*.typ"))
+    assert sorted(re.findall(r'"(\w+/\w+)"', "".join(re.findall(r"^#figures\(.*", prose, re.M)))) == FIGURES
+    assert 12 <= len(re.findall(rb"/Type ?/Page\b", project.figures()["article.pdf"])) <= 20
+
+    copy, without_figures = project.copied_to(tmp_path / "copy"), article.Article([])
+    assert without_figures.contents(copy.folder / "figures") == without_figures.contents(copy.folder / "figures")
+    for name, column, other in (("claims", "verdict", "refuted"), ("remarks", "holds", "false")):
+        table = pd.read_csv(project.folder / f"figures/{name}.csv", dtype=str)
+        relied_on = [key for key in table.key.dropna() if f'("{key}"' in prose]
+        assert len(relied_on) > 15
+        for key in relied_on[::4]:
+            table.assign(**{column: table[column].mask(table.key == key, other)}).to_csv(
+                copy.folder / f"figures/{name}.csv", index=False
+            )
+            with pytest.raises(op.PerceptronError, match="the prose relies on"):
+                without_figures.contents(copy.folder / "figures")
+        table.to_csv(copy.folder / f"figures/{name}.csv", index=False)
+
+
+def test_a_group_of_one_s_own_leaves_the_replication_alone(project, tmp_path):
+    copy = project.copied_to(tmp_path / "copy")
+    shutil.rmtree(copy.folder / "results/claims")
+    copy.write("mine.yaml", "figures: {mine: {f: {like: drifting/fig05, sweep: {drift: [0.2]}}}}")
+    jobs = copy.build("--configfile", "mine.yaml", targets=["mine"])
+    assert jobs.keys() == {"integrate", "simulate", "aggregate", "plot", "gallery", "mine"}
+    assert {
+        name: content for name, content in copy.figures().items() if not name.startswith("mine/")
+    } == project.figures()
+    assert 'src="f.png"' in copy.figures()["mine/README.md"].decode()
 
 
 def test_an_overlay_leaves_the_claims_alone_and_its_text_stays_text(project, tmp_path):
@@ -65,9 +113,12 @@ def test_an_overlay_leaves_the_claims_alone_and_its_text_stays_text(project, tmp
     overlay = ["--configfile", "mine.yaml"]
     assert "out of date" in copy.run("--report", "report.html", *overlay, succeeds=False)
     jobs = copy.build(*overlay, targets=[])
-    assert jobs == {"integrate": 1, "simulate": 1, "aggregate": 2, "plot": 1, "replication_report": 1, "all": 1}
+    assert jobs.keys() == {"integrate", "simulate", "aggregate", "plot", "gallery", "article", "all"}
     assert copy.table("drifting/fig07").series.iloc[-1] == f"'{label}"
-    assert r"\=&lt;b&gt;\|\*x\*\|\`y\`\_ {{7\*7}} \$(touch hacked)" in copy.figures()["README.md"].decode()
+    gallery = copy.figures()["README.md"].decode()
+    assert r"\=&lt;b&gt;\|\*x\*\|\`y\`\_ {{7\*7}} \$(touch hacked)" in gallery
+    assert gallery.count("departs from the paper") == 1
+    assert "departs" not in project.figures()["README.md"].decode()
 
     copy.run("--report", "report.html", *overlay)
     html = (copy.folder / "report.html").read_text("utf-8")
@@ -77,8 +128,23 @@ def test_an_overlay_leaves_the_claims_alone_and_its_text_stays_text(project, tmp
     assert not re.search(r'<(script|link|img)[^>]+(src|href)="http', html)
 
 
-def test_the_report_follows_a_change_that_needs_no_new_result(project, tmp_path):
-    copy = project.copied_to(tmp_path / "copy")
-    copy.edit("config.yaml", "        random examples: {}", "        renamed: {}")
-    assert copy.build(targets=[]) == {"plot": 1, "replication_report": 1, "all": 1}
-    assert "| renamed |" in copy.figures()["README.md"].decode()
+def test_a_dry_run_says_what_would_be_remade_and_why(project):
+    lines = project.run("-n", "--config", "figures={drifting: {fig01: {experiment: {drift: 0.3}}}}").splitlines()
+    assert "drifting/fig01: drift 0.5 → 0.3" in lines
+    assert re.match(r"Would run 7 jobs, about \d s on one core", lines[-1])
+    assert len(project.run("-n", "--config", "runs=500").splitlines()) < 24
+
+
+def test_the_released_config_gives_the_same_theory_in_the_same_columns(project, tmp_path):
+    released, copy = reference("../released/theory"), project.copied_to(tmp_path / "copy")
+    columns = released.pop("columns")
+    shutil.copy(ROOT / "tests/released/config.yaml", copy.folder)
+    copy.build(targets=[])
+    assert list(copy.table("claims"))[: len(columns["claims"])] == columns["claims"]
+    for name, old in released.items():
+        table = copy.table(name)
+        theory = table.y[table.kind == "theory"].to_numpy()
+        assert (list(table)[: len(columns["figure"])], len(theory)) == (columns["figure"], old["rows"])
+        np.testing.assert_allclose(
+            theory[[index for index, _ in old["y"]]], [y for _, y in old["y"]], rtol=1e-8, atol=1e-8
+        )

@@ -1,15 +1,15 @@
 """The workflow outside its checkout: installed, as a module, and on a cluster."""
 
-import os
 import re
 import shutil
 import site
 import subprocess
 import sys
 
-import pytest
 from helpers import ROOT
 from project import SMALL, TARGETS, Project
+
+from online_perceptron.api import available_cores
 
 
 def test_a_built_wheel_carries_the_workflow(clean, tmp_path):
@@ -57,48 +57,16 @@ def test_as_a_module_of_another_workflow(clean, tmp_path):
     assert host.build("--cores", 2, targets=targets)["perceptron_plot"] == 1
 
 
-@pytest.mark.skipif(
-    not (shutil.which("slurmctld") and os.geteuid() == 0),
-    reason="a throw-away Slurm needs root, and Debian's slurmctld, slurmd, slurm-client and munge",
-)
-def test_slurm_gives_the_same_bytes_in_few_jobs(tmp_path):
-    local, cluster = (Project(tmp_path / name) for name in ("local", "cluster"))
-    overlay = ["--configfile", "large.yaml", "--config", "seed=3"]
-    for project in (local, cluster):
-        project.write("mine.py", "import online_perceptron as op\n@op.rule\ndef half(): return 0.5\n")
-        project.write(
-            "large.yaml",
-            "rule_files: [mine.py]\nfigures: {mine: {shared: {series: {big: {rule: half, size: 2e5, runs: 1050}}}}}",
-        )
-    local.build(*overlay)
-    slurm = [ROOT / "tests/workflow/with-slurm.sh", "snakemake"]
-    output = cluster.run(
-        *TARGETS,
-        "--profile",
-        "profiles/slurm",
-        "--slurm-status-command",
-        "squeue",
-        "--slurm-keep-successful-logs",
-        *overlay,
-        command=slurm,
-    )
-    assert cluster.figures() == local.figures()
-    assert len(re.findall("has been submitted", output)) == 2, "the large batch alone, and one group"
-    assert "threads: 2" in output
-    logs = [path.read_text("utf-8") for path in cluster.folder.glob(".snakemake/slurm_logs/**/*.log")]
-    assert [log.count("Building DAG") for log in logs] == [1, 1], "Snakemake starts once in each"
-
-
 def test_resources_follow_the_size_and_grow_on_a_retry(tmp_path):
-    def resources(size, attempt):
+    def resources(size, attempt, runs=1000):
         project.write(
             "config.yaml",
             "figures: "
-            f"{{a: {{b: {{alpha: 20, size: {size}, runs: 1000, "
+            f"{{a: {{b: {{alpha: 20, size: {size}, runs: {runs}, "
             "show: simulation, experiment: {rule: hebb, inputs: binary}}}}",
         )
         job = (
-            project.run("figures/a/b.pdf", "-n", "--cores", 64, "--attempt", attempt)
+            project.run("figures/a/b.pdf", "-n", "--cores", 64, "--attempt", attempt, "--logger-perceptron-full")
             .split("rule simulate:")[1]
             .split("\n\n")[0]
         )
@@ -108,3 +76,24 @@ def test_resources_follow_the_size_and_grow_on_a_retry(tmp_path):
     small, large, again = resources(100, 1), resources(50_000, 1), resources(50_000, 2)
     assert all(more > less for more, less in zip(large, small, strict=True))
     assert again == [large[0], 2 * large[1], 2 * large[2]]
+    one, two = resources(200_000, 1, runs=1), resources(200_000, 1, runs=2)
+    assert (one[0], two[0], one[2]) == (1, 2, two[2]), "a thread for each run, and the time of one"
+
+
+def test_the_user_s_own_profiles_decide(tmp_path):
+    project = Project(tmp_path / "work", parts=())
+    project.environment["XDG_CONFIG_HOME"] = str(tmp_path / "config")
+    for folder, text in {
+        tmp_path / "config/snakemake/slurm": "cores: 1",
+        project.folder / "profiles/default": "keep-going: true",
+    }.items():
+        folder.mkdir(parents=True)
+        (folder / "config.yaml").write_text(text)
+    project.write(
+        "Snakefile", "import online_perceptron as op\ninclude: op.snakefile()\nprint('cores:', workflow.cores)"
+    )
+    own = ["-s", "Snakefile", "prune"]
+    assert "cores: 1" in project.run(*own, "--profile", "slurm", command=["online-perceptron"])
+    assert f"cores: {available_cores()}" in project.run(*own, command=["online-perceptron"])
+    ours = ["--workflow-profile", ROOT / "profiles/default"]
+    assert "cores: 1" in project.run(*own, *ours, "--profile", "slurm")

@@ -5,13 +5,16 @@ import shutil
 import signal
 import subprocess
 import time
+from dataclasses import replace
 
 import pytest
+from helpers import planned
 from project import TARGETS, WORKFLOW, Project
 
 
 def test_the_same_bytes_on_one_core_one_figure_at_a_time_in_an_odd_folder(clean, tmp_path):
     project = Project(tmp_path / 'Zoë\'s "best" $runs')
+    project.environment["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
     project.write("matplotlibrc", "font.size: 20\nsavefig.dpi: 50\nlines.linewidth: 9\n")
     for target in reversed(TARGETS):
         project.build("--cores", 1, targets=[target])
@@ -22,9 +25,10 @@ def test_the_same_bytes_on_one_core_one_figure_at_a_time_in_an_odd_folder(clean,
 def test_a_killed_build_finishes_with_the_bytes_of_a_clean_one(clean, tmp_path, kill):
     project, chance = Project(tmp_path), random.Random(kill.__name__)
     for _ in range(3):
-        process, jobs = project.start(*TARGETS), chance.randint(2, 5)
+        process, jobs = project.start(*TARGETS, "--logger-perceptron-full"), chance.randint(2, 5)
         for line in process.stdout:
-            if (jobs := jobs - line.startswith(("localrule", "rule"))) == 0:
+            jobs -= line.startswith(("localrule", "rule"))
+            if not jobs:
                 break
         time.sleep(chance.uniform(0, 0.05))
         with contextlib.suppress(ProcessLookupError):
@@ -32,7 +36,7 @@ def test_a_killed_build_finishes_with_the_bytes_of_a_clean_one(clean, tmp_path, 
         process.communicate(timeout=60)  # returns only once the workers, which share its pipe, are gone
         project.run("--unlock")
     project.build()
-    assert project.figures() == clean.figures()
+    assert {name: content for name, content in project.figures().items() if ".partial" not in name} == clean.figures()
 
 
 @pytest.mark.parametrize("stage", ["theory", "simulation", "aggregation"])
@@ -75,13 +79,15 @@ def test_read_only_sources(clean, tmp_path):
             "{experiment: {noise: 0.7}}",
             "figures.mine.curves.experiment.noise: 0.7 is not allowed. Allowed: a number from 0 up to 0.5",
         ),
+        ("{slope: [10, 100]}", "figures.mine.curves.slope: fewer than two points"),
+        ('{title: "$\\omega$"}', 'bad.yaml", line 1'),
         (r"{series: {Hebb: {label: '$\frak{$'}}}", "figures.mine.curves.series.Hebb: the mathematics in"),
     ],
 )
 def test_bad_input_stops_before_any_job_without_a_traceback(tmp_path, overlay, message):
     project = Project(tmp_path)
     project.write("bad.yaml", f"figures: {{mine: {{curves: {overlay}}}}}")
-    output = project.run("--configfile", "bad.yaml", succeeds=False)
+    output = project.run("mine", "--configfile", "bad.yaml", succeeds=False)
     assert message in output
     assert "Traceback" not in output
     assert "File " not in output
@@ -96,20 +102,53 @@ def test_a_simulation_that_turns_to_nan_is_an_error_and_no_figure(tmp_path):
         "bad.py", "import math, online_perceptron as op\n@op.rule\ndef doomed(alpha): return math.sqrt(2 - alpha)"
     )
     output = project.run("figures/a/b.pdf", succeeds=False)
-    assert "turned to NaN" in output
+    assert output.count("turned to NaN") == 1
+    assert "Error: a/b, series 'doomed': The simulation" in output
+    assert len(output.splitlines()) < 8, output
     assert "name: doomed" in output
     assert "Traceback" not in output
     assert not project.figures()
 
 
 def test_code_that_is_edited_during_a_build_leaves_no_result(tmp_path):
-    project = Project(tmp_path, "rule_files: [mine.py]\nfigures: {a: {b: {alpha: 1, experiment: {rule: mine}}}}")
-    project.write("helper.py", "def size(): return 1.0\n")
-    project.write(
-        "mine.py",
-        "import pathlib, online_perceptron as op\nfrom helper import size\n"
-        "@op.rule\ndef mine(): return size()\n"
-        "pathlib.Path('helper.py').write_text('def size(): return 2.25')\n",
+    project = Project(
+        tmp_path, "rule_files: [mine.py]\nfigures: {a: {b: {alpha: 1, experiment: {rule: hebb}}}}", (*WORKFLOW, "src")
     )
-    assert "edited during this build" in project.run("figures/a/b.pdf", succeeds=False)
+    project.write("mine.py", "open('src/online_perceptron/maths.py', 'a').write('LN2 = 0.7')")
+    assert "edited after it was loaded" in project.run("figures/a/b.pdf", succeeds=False)
     assert not list(tmp_path.glob("results/**/*.npz"))
+
+
+@pytest.mark.parametrize("name", ["mine/curves.csv", "mine/curves.json", "mine/README.md", "README.md", "article.pdf"])
+def test_a_file_that_the_workflow_never_wrote_is_left_and_named(tmp_path, name):
+    project = Project(tmp_path)
+    (tmp_path / "figures/mine").mkdir(parents=True)
+    project.write(f"figures/{name}", "mine")
+    assert f"figures/{name} is in the way" in project.run(succeeds=False)
+    assert project.figures() == {name: b"mine"}
+
+
+def test_a_failed_plot_leaves_the_last_good_figure(built, clean):
+    built.edit("config.yaml", "      y: overlap\n", "      y: {quantity: memory, scale: log}\n")
+    assert "mine/shared, series 'again': its theory reaches 0" in built.run(*TARGETS, succeeds=False)
+    assert built.figures() == clean.figures()
+    assert "no place on the logarithmic y axis" in built.run(*TARGETS, succeeds=False)
+
+
+def test_a_costly_batch_survives_the_loss_of_its_output(tmp_path):
+    job = planned({"figures": {"a": {"b": {"alpha": 1, "experiment": {"rule": "hebb"}}}}}).plan("a/b").jobs[0]
+    costly, heard = replace(job, words="costly"), []
+    for afresh in (False, False, True):
+        costly.run(tmp_path, 1, afresh, lambda share, where: heard.append(share))
+        (tmp_path / costly.path).unlink()
+        heard.append("done")
+    assert heard[heard.index("done") + 1] == "done" != heard[-2]
+
+
+@pytest.mark.parametrize(
+    "options", [["--config", "runs=9", "--config", "size=21"], ["--configfile", "config.yaml"] * 2]
+)
+def test_a_repeated_option_is_refused_with_the_form_that_works(tmp_path, options):
+    assert f"Give it once: {options[0]} {options[1]} {options[3]}" in Project(tmp_path).run(
+        "mine", *options, succeeds=False
+    )

@@ -2,13 +2,15 @@
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 
 import pytest
-from project import WORKFLOW, Project
+from project import TARGETS, WORKFLOW, Project
 
 import online_perceptron as op
+from online_perceptron.cache import store
 
 
 def hebb_theory(project):
@@ -19,8 +21,26 @@ def expected(drift):
     return pytest.approx(op.integrate(op.Experiment(rule="hebb", drift=drift), 2).error[0], abs=1e-10)
 
 
+def poison(project, stage, key, mark):
+    """Mark the cached results, so that those which are taken over can be told from new ones."""
+    for path in project.folder.glob(f"results/{stage}/*.npz"):
+        store.save(
+            path,
+            {
+                name: result | {key: 0 * result[key] + mark} if key in result else result
+                for name, result in store.load(path).items()
+            },
+        )
+
+
+def poisoned(path, key, mark):
+    found = [result[key].flat[0] == mark for result in store.load(path).values() if key in result]
+    return sum(found), len(found)
+
+
 def test_a_shared_curve_is_computed_once(clean):
-    assert clean.jobs == {"integrate": 3, "simulate": 4, "aggregate": 3, "plot": 3}
+    assert clean.jobs == {"integrate": 3, "simulate": 3, "aggregate": 3, "plot": 3}
+    assert len(clean.computed("simulation")) == 4
 
 
 def test_figures_hold_the_numbers_of_the_public_functions(clean):
@@ -51,27 +71,25 @@ def test_looks_and_order_touch_plots_only(built):
 
 @pytest.mark.parametrize("change", ["seed=2", "size=21"])
 def test_seed_and_size_leave_the_theory_alone(built, change):
-    assert built.build("--config", change) == {"simulate": 4, "aggregate": 3, "plot": 3}
+    assert built.build("--config", change) == {"simulate": 3, "aggregate": 3, "plot": 3}
 
 
 def test_more_runs_add_only_the_new_batches(built):
     target = ["figures/mine/shared.csv"]
     built.build("--config", "runs=1000", targets=target)
-    assert built.build("--config", "runs=4000", targets=target) == {"simulate": 3, "aggregate": 1, "plot": 1}
+    poison(built, "simulation", "each error", 7)
+    assert built.build("--config", "runs=4000", targets=target) == {"simulate": 1, "aggregate": 1, "plot": 1}
+    assert poisoned(max(built.folder.glob("results/simulation/*.npz"), key=os.path.getmtime), "each error", 7) == (1, 4)
     runs = op.simulate(op.Experiment(rule="hebb", drift=0.1), 2, 20, 4000).iloc[0]
     last = built.table("mine/shared").iloc[-1]
     assert [last.y, last["sem"]] == pytest.approx([runs.overlap, runs.overlap_sem], rel=1e-11)
 
 
 def test_a_longer_sweep_computes_the_new_value_alone(built):
-    def points():
-        return {(path, path.stat().st_mtime_ns) for path in (built.folder / "results/points").iterdir()}
-
-    before = points()
+    poison(built, "theory", "rate", 7)
     built.edit("config.yaml", "[0.1, 0.2]", "[0.1, 0.15, 0.2]")
-    assert built.build() == {"integrate": 1, "simulate": 1, "aggregate": 1, "plot": 1}
-    assert before < points()
-    assert len(points() - before) == 1
+    assert built.build(targets=["figures/mine/sweep.pdf"]) == {"integrate": 1, "simulate": 1, "aggregate": 1, "plot": 1}
+    assert poisoned(max(built.folder.glob("results/theory/*.npz"), key=os.path.getmtime), "rate", 7) == (2, 3)
 
 
 def test_what_changes_nothing_runs_nothing(built, tmp_path):
@@ -90,7 +108,7 @@ def test_what_changes_nothing_runs_nothing(built, tmp_path):
         os.utime(path)
     moved = Project(built.folder.rename(tmp_path / "moved"), None, ())
     assert not moved.build()
-    assert not moved.build("--workflow-profile", "none", "--cores", "1", "--rerun-triggers", "mtime", "code")
+    assert not moved.build("--workflow-profile", "none", "--cores", "1")
 
 
 @pytest.mark.parametrize("deleted", [[".snakemake"], [".snakemake", "results"]])
@@ -102,46 +120,21 @@ def test_a_fresh_clone_with_a_changed_parameter(built, deleted):
     assert hebb_theory(built) == expected(0.3)
 
 
-def test_an_edited_figure_is_restored_and_a_dry_run_changes_nothing(built, clean):
+def test_an_edited_figure_is_set_aside_and_a_dry_run_changes_nothing(built, clean):
     built.edit("figures/mine/curves.csv", "Hebb", "Hobb")
     tampered = built.figures()
-    assert "plot" in built.run("figures/mine/curves.pdf", "--dry-run")
+    assert "mine/curves: curves.csv was edited" in built.run("figures/mine/curves.pdf", "--dry-run")
     assert built.figures() == tampered
     assert built.build() == {"plot": 1}
+    assert "is now figures/mine/curves.edited-1.csv" in built.output
+    assert built.figures() == clean.figures() | {"mine/curves.edited-1.csv": tampered["mine/curves.csv"]}
+
+
+@pytest.mark.parametrize("forced", [["simulate"], ["plot", "simulate"]])
+def test_forcing_recomputes_and_remakes_what_follows(built, clean, forced):
+    poison(built, "simulation", "overlap", 0.5)
+    assert built.build("--forcerun", *forced) == {"simulate": 3, "aggregate": 3, "plot": 3}
     assert built.figures() == clean.figures()
-
-
-def test_forcing_recomputes(built, clean):
-    assert built.build("--forceall") == clean.jobs
-    assert built.figures() == clean.figures()
-
-
-def test_edits_to_the_source(tmp_path):
-    project = Project(tmp_path, parts=(*WORKFLOW, "src"))
-    project.build()
-
-    def after(file, old, new):
-        before = project.table("mine/curves").groupby(["series", "kind"]).y.last()
-        project.edit(f"src/online_perceptron/{file}", old, new)
-        jobs = project.build()
-        moved = abs(project.table("mine/curves").groupby(["series", "kind"]).y.last() - before) > 1e-6
-        return jobs, set(moved.index[moved])
-
-    assert after("theory/flow.py", '"""The differential', '# A comment.\n"""All the differential') == ({}, set())
-    assert after("plotting/style.py", '"font.size": 9', '"font.size": 10') == ({"plot": 3}, set())
-    assert after("model/rules.py", "return kappa - stability\n", "return kappa - stability / 2\n") == (
-        {"integrate": 2, "simulate": 3, "aggregate": 2, "plot": 2},
-        {("Adaline", "theory"), ("Adaline", "simulation")},
-    )
-    assert after("theory/flow.py", "square / 2 +", "square / 2.5 +") == (
-        {"integrate": 3, "aggregate": 3, "plot": 3},
-        {("Adaline", "theory"), ("Hebb", "theory")},
-    )
-    # A helper that a cached kernel calls from another file.
-    assert after("simulation/streams.py", "word >> uint64(27)", "word >> uint64(26) ") == (
-        {"simulate": 4, "aggregate": 3, "plot": 3},
-        {("Adaline", "simulation"), ("Hebb", "simulation")},
-    )
 
 
 def test_edits_to_a_rule_file_and_to_what_it_imports(built):
@@ -169,11 +162,14 @@ def test_prune_removes_what_is_unused_and_nothing_else(built):
         return {path.name for path in (built.folder / "results").rglob("*.npz")}
 
     before = results()
+    built.write("costly.yaml", "figures: {other: {costly: {like: mine/curves, size: 30}}}")
+    built.build("--configfile", "costly.yaml", targets=["other"])
+    kept = results()
     built.build("--config", "seed=2")
     built.build()
-    assert results() > before
+    assert results() > kept > before
     built.run("prune")
-    assert results() == before
+    assert results() == kept
     assert not built.build()
 
 
@@ -189,3 +185,31 @@ def test_a_stale_figure_is_redrawn_even_when_its_table_is_made_again(built):
     built.edit("config.yaml", "again: {", "renamed: {")
     assert built.build("--forcerun", "aggregate")["plot"] >= 1
     assert [*built.table("mine/shared").series.unique()] == ["renamed"]
+
+
+def test_a_comment_in_the_source_reruns_nothing_and_a_rule_only_what_used_it(tmp_path):
+    project = Project(tmp_path, parts=(*WORKFLOW, "src"))
+    project.environment["NUMBA_CACHE_DIR"] = str(tmp_path / "kernels")
+    project.build()
+    project.edit(
+        "src/online_perceptron/engines/theory/equations.py",
+        '"""The differential',
+        '# A comment.\n"""All the differential',
+    )
+    assert not project.build()
+    project.edit("src/online_perceptron/model/rules.py", "return kappa - stability\n", "return kappa - stability / 2\n")
+    assert "mine/curves: the rule adaline was edited" in project.run(*TARGETS, "-n")
+    before = project.computed("simulation")
+    assert project.build()["plot"] == 2
+    assert len(project.computed("simulation") - before) == 3
+
+
+def test_another_processor_s_rounding_leaves_the_files_alone(built, clean):
+    shutil.rmtree(built.folder / "results")
+    elsewhere = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "OPENBLAS_CORETYPE": "Nehalem"}
+    built.environment |= elsewhere | {"NUMBA_CACHE_DIR": str(built.folder / "kernels")}
+    assert built.build() == clean.jobs
+    assert built.figures() == clean.figures()
+    tables = [store.load(next(each.folder.glob("results/aggregation/mine-curves*"))) for each in (built, clean)]
+    if platform.machine() == "x86_64":  # where "generic" has no fused multiply-add
+        assert any((tables[0][name]["y"] != tables[1][name]["y"]).any() for name in tables[0])

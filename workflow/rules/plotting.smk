@@ -25,3 +25,19 @@ rule plot:
         caption=lambda wildcards, output: jobs.captions.figure(wildcards.figure),
     run:
         jobs.write(wildcards.figure, log)
+
+
+rule export:
+    """One figure in a further format."""
+    input:
+        lambda wildcards: jobs.inputs_of(f"{wildcards.figure}:{wildcards.format}"),
+    output:
+        update("figures/{figure}.{format}"),
+    log:
+        "results/logs/plots/{figure}.{format}.export.log",
+    wildcard_constraints:
+        figure=jobs.figure_pattern,
+        format="svg|eps",
+    localrule: True
+    run:
+        jobs.write(f"{wildcards.figure}:{wildcards.format}", log)

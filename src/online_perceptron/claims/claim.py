@@ -53,6 +53,7 @@ class Sampled(NamedTuple):
     """A measurement by simulation: a function of experiment, seed and runs, with its standard error."""
 
     estimate: Callable[[Experiment, int, int], tuple[float, float]]
+    first_runs: int = FIRST_RUNS
 
 
 class Outcome(NamedTuple):
@@ -117,7 +118,7 @@ class Claim:
         """Measure, with more and more runs until chance can no longer turn the verdict."""
         experiment = self.built()
         stated = [(each, each.evaluated(experiment)) for each in (self.printed, self.corrected) if each]
-        runs = FIRST_RUNS if isinstance(self.measure, Sampled) else 0
+        runs = self.measure.first_runs if isinstance(self.measure, Sampled) else 0
         while True:
             if isinstance(self.measure, Sampled):
                 measured, sem = self.measure.estimate(experiment, seed, runs)

@@ -1,5 +1,6 @@
 """The keys of a config file. The reference page and the JSON Schema are made from these."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -28,7 +29,8 @@ DURATION = Allowed(above=0, most=limits.ALPHA)
 Number = Annotated[float, Allowed()]
 Scale = Literal["linear", "log"]
 Show = Literal["both", "theory", "simulation", "limit", "best", "landscape"]
-Colour = Literal["black", "blue", "red", "green", "purple", "orange", "sky", "grey"]
+COLOURS = ("black", "blue", "red", "green", "purple", "orange", "sky", "grey")
+Format = Literal["svg", "eps"]
 Line = Literal["solid", "dashed", "dotted", "dash-dotted", "long-dashed"]
 Marker = Literal["circle", "square", "triangle", "diamond", "star", "wedge", "plus", "cross", "band"]
 
@@ -70,6 +72,12 @@ def _without_removed(value: Any) -> Any:
     return {key: item for key, item in value.items() if item is not None} if isinstance(value, Mapping) else value
 
 
+def _style(value: Any) -> Any:
+    if not isinstance(value, Mapping):
+        return _text(str(value) if isinstance(value, os.PathLike) else value)
+    return {key: [*map(str, item)] if is_list(item) else _text(item) for key, item in _without_removed(value).items()}
+
+
 def _distinct_files(named: dict[str, Any]) -> dict[str, Any]:
     seen = {name.casefold(): name for name in RESERVED_NAMES}
     for name in named:
@@ -84,6 +92,16 @@ def _distinct_files(named: dict[str, Any]) -> dict[str, Any]:
 Text = Annotated[str, BeforeValidator(_text)]
 Label = Annotated[Text, AfterValidator(_label)]
 FileName = Annotated[Text, AfterValidator(_file_name)]
+Share = Annotated[float, Allowed(least=0, most=1)]
+Colour = Annotated[
+    Any,
+    PlainValidator(
+        lambda value: tuple(map(Allowed(0, 1).parse, value)) if is_list(value) else _text(value),
+        json_schema_input_type=str | list[float],
+    ),
+]
+Style = Annotated[Any, PlainValidator(_style, json_schema_input_type=str | dict[str, Any])]
+Formats = Annotated[list[Format], BeforeValidator(_listed)]
 Named = BeforeValidator(_without_removed)
 Files = AfterValidator(_distinct_files)
 Interval = Annotated[tuple[Number, Number], AfterValidator(_rising)]
@@ -223,6 +241,16 @@ class Settings(Strict):
     slope: Interval | None = Field(
         default=None, description="Fit a power law over this range of x, and give its exponent in the legend."
     )
+    optimize: Annotated[dict[Text, Any], Named] = Field(
+        default={},
+        description="Parameters of the rule, each with `[least, most]`. Each point gets those with the least error.",
+    )
+    quantiles: Annotated[tuple[Share, Share], AfterValidator(_rising)] | None = Field(
+        default=None, description="Shade the band between these quantiles of the runs."
+    )
+    trajectories: Annotated[int, Allowed(least=0, most=limits.TRAJECTORIES, whole=True)] = Field(
+        default=0, description="Draw this many of the first runs, as thin lines."
+    )
 
 
 # What each setting and look is for, to say why one had no effect.
@@ -233,6 +261,9 @@ USES = {
     **dict.fromkeys(("marker", "filled"), "a series with markers"),
     "reference": "a series with an excess on an axis",
     "slope": "a curve",
+    "optimize": "a series whose rule has this parameter and does not set it",
+    **dict.fromkeys(("quantiles", "trajectories"), "a simulated curve"),
+    "color": "a series other than a heat map",
     "line": "a series with a line",
 }
 
@@ -241,6 +272,8 @@ def as_recorded(key: str, value: Any) -> Any:
     """A setting as the provenance spells it."""
     if key == "alpha":
         return value[1] if value[0] is None else list(value)
+    if key == "optimize":
+        return {name: [*map(as_number, ends)] for name, ends in value.items() if is_list(ends)}
     if key == "simulate_at":
         return [as_number(each) for each in expanded(value)]
     return list(value) if isinstance(value, tuple) else value
@@ -252,10 +285,18 @@ class Looks(Strict):
     label: Label | None = Field(
         default=None, description="The legend's text, if not the series' name. Mathematics goes between dollar signs."
     )
-    color: Colour | None = Field(default=None, description="Its colour.")
+    color: Colour | None = Field(
+        default=None,
+        description="Any Matplotlib colour. These have our own shades: "
+        + ", ".join(f"`{name}`" for name in COLOURS)
+        + ".",
+    )
     line: Line | None = Field(default=None, description="The line of its theory, or of its band.")
     marker: Marker | None = Field(
         default=None, description="Its simulation's marker. `band` draws a line in a band of one standard error."
+    )
+    data: Text | None = Field(
+        default=None, description="A CSV file with the columns `x`, `y` and perhaps `sem`, to draw."
     )
     filled: bool = Field(default=False, description="Fill the markers.")
 
@@ -273,6 +314,10 @@ class Panel(Settings):
     )
     x: AnyAxis = Field(default=Axis(), description="By default `alpha`. A swept parameter gives stationary values.")
     y: AnyAxis = Field(default=Axis(), description="By default `error`.")
+    z: AnyAxis | None = Field(default=None, description="With swept parameters on x and y, what a heat map shows.")
+    contours: Annotated[list[Number], BeforeValidator(_listed)] = Field(
+        default=[], description="Levels of z to draw as lines."
+    )
 
 
 class Figure(Panel):
@@ -284,6 +329,10 @@ class Figure(Panel):
     )
     title: Label | None = Field(default=None, description="Its heading in the report.")
     caption: Text = Field(default="", description="Its caption in the report.")
+    style: Style = Field(
+        default=None, description="Matplotlib settings, as a mapping or a style file, over the top level's."
+    )
+    formats: Formats | None = Field(default=None, description="Replaces the top level's `formats`.")
     panels: Annotated[dict[Label, Panel], Named] = Field(
         default={}, max_length=limits.PANELS, description="Panels by title, each merged over the figure's own keys."
     )
@@ -301,6 +350,10 @@ class TopLevel(Strict):
     rule_files: Annotated[list[Text], BeforeValidator(_listed)] = Field(
         default=[], description="Python files with your own rules, relative to the working directory."
     )
+    style: Style = Field(
+        default=None, description="Matplotlib settings for every figure, as a mapping or a style file."
+    )
+    formats: Formats = Field(default=[], description="Files to make beside the PDF and the PNG.")
     titles: Annotated[dict[Text, Label], Named] = Field(default={}, description="Each group's heading in the report.")
     figures: Annotated[dict[FileName, Annotated[dict[FileName, Figure], Named, Files]], Named, Files] = Field(
         default={}, description="The figures, by group and name."

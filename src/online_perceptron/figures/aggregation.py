@@ -26,6 +26,23 @@ def loader(jobs: Iterable[Job], results: Path) -> Load:
     return load
 
 
+def compute(jobs: list[Job], results: Path, threads: int) -> Load:
+    """Run here and now the jobs whose files are missing. A bar shows any that takes over two seconds."""
+    from tqdm import tqdm
+
+    due = [job for job in jobs if not (results / job.path).exists()]
+    with tqdm(
+        total=sum(job.seconds() for job in due), delay=2, leave=False, bar_format="{l_bar}{bar}| {remaining} left"
+    ) as bar:
+        for job in due:
+
+            def report(share: float, where: str, before: float = bar.n, own: float = job.seconds()) -> None:
+                bar.update(min(before + share * own, bar.total) - bar.n)
+
+            job.run(results, threads, False, report)
+    return loader(jobs, results)
+
+
 def table_of(rows: Iterable[Rows], load: Load) -> Table:
     return {each.digest: each.compute(load) for each in sorted(rows, key=lambda each: each.digest)}
 

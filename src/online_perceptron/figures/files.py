@@ -11,6 +11,7 @@ from online_perceptron.cache.store import Result
 from online_perceptron.errors import ComputationError
 from online_perceptron.figures.cells import as_csv
 from online_perceptron.figures.draw.picture import Panel, Trace
+from online_perceptron.figures.symbols import setting_label
 from online_perceptron.figures.table import Rows
 
 COLUMNS = ("series", "kind", "x", "y", "sem", "size", "runs", "x_sem", "alpha", "shape", "panel")
@@ -35,11 +36,12 @@ class Comparison:
     def distance(self, table: dict[str, Result]) -> dict[str, float] | None:
         """The mean and the largest of simulation − theory in y, at equal α or at equal values of a swept x."""
         simulated = table[self.simulation]
-        gaps = simulated["y"]
+        value = "z" if "z" in simulated else "y"
+        gaps = simulated[value]
         if self.theory:
             theory = table[self.theory]
             along = "alpha" if len(np.unique(theory["alpha"])) > 1 and np.all(np.diff(theory["alpha"]) > 0) else "x"
-            gaps = gaps - np.interp(simulated[along], theory[along], theory["y"])
+            gaps = gaps - (theory["z"] if value == "z" else np.interp(simulated[along], theory[along], theory["y"]))
         known = np.flatnonzero(np.isfinite(gaps))
         if not len(known):
             return None
@@ -55,6 +57,7 @@ class Drawing:
     name: str
     panels: list[Panel]
     comparisons: list[Comparison | None]
+    styles: list[Any]
 
     def page(self, table: Any) -> Page:
         """Each trace with the rows that it plots."""
@@ -69,19 +72,36 @@ class Drawing:
         table = store.load(table_file)
         page = self.page(table)
         distances = [comparison and comparison.distance(table) for comparison in self.comparisons]
-        return [*render(page), as_csv(*rows_of(page))], {"simulation minus theory": distances}
+        return [*render(page, self.styles, ["pdf", "png"]), as_csv(*rows_of(page))], {
+            "simulation minus theory": distances
+        }
+
+    def export(self, table_file: Path, suffix: str) -> tuple[list[bytes], dict[str, Any]]:
+        from online_perceptron.figures.draw.page import render
+
+        return render(self.page(store.load(table_file)), self.styles, [suffix]), {}
 
     def _drawn(self, panel: Panel, trace: Trace, columns: Result) -> tuple[Trace, Result]:
         for column, axis in panel.axes.items():
             fits = np.isfinite(columns[column]) & ((columns[column] > 0) | (not axis.log))
             if trace.from_start and not fits[0] and fits[1:].any():  # a start such as l = 0 has no logarithm
                 columns, fits = {name: values[1:] for name, values in columns.items()}, fits[1:]
-            if not fits.all() and (trace.shape, column) != ("guide", "x"):
+            if not fits.all() and (trace.shape, column) != ("guide", "x") and (trace.kind, column) != ("data", "z"):
                 raise ComputationError(
                     f"{self.name}, series {trace.name!r}: its {trace.kind} reaches {columns[column][~fits][0]:g}, "
                     f"which has no place on the {'logarithmic ' * axis.log}{column} axis."
                 )
-        return (replace(trace, note=self._slope(trace, columns)) if trace.slope else trace), columns
+        is_first = trace.rows == next(each.rows for each in panel.traces if each.name == trace.name)
+        notes = [self._slope(trace, columns)] if trace.slope else []
+        if "on_bound" in columns and is_first and not panel.axes["x"].is_swept:  # one optimum serves the whole curve
+            names = [*columns][[*columns].index("alpha") + 1 :]
+            notes += [
+                setting_label(name, columns[name][0], 3)
+                for name in names
+                if name not in ("low", "high", "run", "on_bound")
+            ]
+            notes += ["on a bound"] if columns["on_bound"][0] else []
+        return replace(trace, note=", ".join(notes)), columns
 
     def _slope(self, trace: Trace, columns: Result) -> str:
         assert trace.slope

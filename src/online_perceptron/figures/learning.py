@@ -1,9 +1,12 @@
 """What the kinds of series that show a learning student have in common."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from typing import Any
 
+from online_perceptron import limits
 from online_perceptron.cache.guided import GuidedBatch
 from online_perceptron.cache.landscape import Landscape, teacher_of
+from online_perceptron.cache.optimized import Optimized
 from online_perceptron.cache.simulation import Batch
 from online_perceptron.cache.task import Task
 from online_perceptron.cache.theory import Curve, IfPossible, Limit
@@ -11,37 +14,65 @@ from online_perceptron.engines import costs
 from online_perceptron.engines.statistics import batches
 from online_perceptron.errors import InputError, located
 from online_perceptron.figures.series import Case, Series
-from online_perceptron.figures.table import Part, Rows
+from online_perceptron.figures.table import Part
 from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.quantities import measurable
 from online_perceptron.model.teacher import Floats
 
 
 def show(
-    series: Series, theory: Callable[[], list[Part]], simulation: Callable[[], list[Part]], **traits: object
+    series: Series,
+    theory: Callable[[], list[Part]],
+    simulation: Callable[[], list[Part]],
+    shape: str = "",
+    **traits: Any,
 ) -> None:
     """Add the theory, the simulation or both, as `show` asks."""
     asked, first = series["show"], series.case(series.places()[0])
-    series.refuse_unknown_quantities(first.experiment)
+    series.refuse_unknown_quantities(first)
+    if asked == "both" and [*series.quantities.values()][-1] in first.bounds:
+        asked = "theory"  # a simulation would only repeat the best parameter
     if asked == "theory" or (asked == "both" and has_theory(series, first)):
-        series.comparison = series.add("theory", "line", theory(), **traits)
+        series.comparison = series.add("theory", shape or "line", theory(), **traits)
     elif has_theory(series, first):
-        hidden = [Part(_optional(part.tasks), _optional(part.references), part.given) for part in theory()]
-        series.comparison = Rows(series.quantities, hidden)
+        hidden = [
+            Part([*map(IfPossible, part.tasks)], [*map(IfPossible, part.references)], part.given) for part in theory()
+        ]
+        series.comparison = series.rows_of(hidden)
     if asked != "theory":
-        series.add("simulation", "band" if series["marker"] == "band" else "markers", simulation(), **traits)
+        _show_runs(series, simulation(), shape, traits)
     # `show` is a switch: the keys of what it turns off may stay.
-    series.excuse(*{"theory": ("size", "runs", "marker", "filled"), "simulation": ("line",)}.get(asked, ()))
+    if asked == "theory":
+        series.excuse("size", "runs", *(() if shape else ("marker", "filled", "quantiles", "trajectories")))
+        series.excuse(*(("alpha", "average_over", "simulate_at") if series.along else ("points", "binned")))
+    elif asked == "simulation" and not shape:
+        series.excuse("line")
 
 
-def _optional(tasks: Iterable[Task]) -> list[Task]:
-    return [IfPossible(task) for task in tasks]
+def _show_runs(series: Series, parts: list[Part], shape: str, traits: dict[str, Any]) -> None:
+    if shape:
+        series.add("simulation", shape, parts)
+        return
+    shape = "band" if series["marker"] == "band" else "markers"
+    series.add(
+        "simulation",
+        shape,
+        series.rows_of(parts, quantiles=series["quantiles"]),
+        quantiles=series["quantiles"],
+        **traits,
+    )
+    if series["trajectories"] > series["runs"]:
+        raise series.refuse("trajectories", f"there are only {series['runs']} runs.")
+    first_batches = [Part(part.tasks[:1], part.references[:1], part.given) for part in parts]
+    for run in range(series["trajectories"]):
+        series.add("simulation", "run", series.rows_of(first_batches, run=run), **traits)
 
 
 def has_theory(series: Series, case: Case) -> bool:
-    experiments = experiments_of(series, case)
+    cases = with_reference(series, case)
     try:
-        for experiment in experiments:
-            experiment.check_theory()
+        for each in cases:
+            each.experiment.check_theory()
     except InputError:
         return False
     return series.reference != "theory"
@@ -58,15 +89,27 @@ def span(series: Series, experiment: Experiment) -> tuple[float, float]:
     return first, last
 
 
-def theory_task(series: Series, experiment: Experiment, alpha: Floats | None) -> Task:
+def theory_task(series: Series, case: Case, alpha: Floats | None) -> Task:
     """The curve at `alpha`, or without any the limit."""
     with located(*series.path):
-        experiment.check_theory()
-    experiment = for_theory(experiment)
+        case.experiment.check_theory()
+    experiment = for_theory(case.experiment)
     if alpha is not None:
-        return Curve(experiment, alpha)
+        return optimized(series, Curve(experiment, alpha), [case])
     slow = {"log_length", "memory", *experiment.rule.definition.memories} & {*series.quantities.values()}
-    return Limit(experiment, tuple(sorted(slow)))
+    return optimized(series, Limit(experiment, tuple(sorted(slow))), [case])
+
+
+def optimized(series: Series, task: Task, cases: list[Case]) -> Task:
+    """The task as it is, or with the best parameters: in the limit if that is shown, else at the last α."""
+    if not any(case.bounds for case in cases):
+        return task
+    with located(*series.path):
+        cases[0].experiment.check_theory()
+    in_the_limit = series.values["show"] == "limit" or (series.along and series["stationary"])
+    return Optimized(
+        task, tuple(case.bounds for case in cases), None if in_the_limit else span(series, cases[0].experiment)[1]
+    )
 
 
 def for_theory(experiment: Experiment) -> Experiment:
@@ -79,22 +122,21 @@ def theory_part(series: Series, case: Case, alpha: Floats | None) -> Part:
         raise series.refuse("reference", "'theory' is a reference for simulations alone.")
     references: list[Task] = [Landscape(teacher_of(case.experiment))] if series.reference == "best" else []
     if isinstance(series.reference, dict):
-        references = [theory_task(series, _reference(series, case).experiment, alpha)]
-    return Part([theory_task(series, case.experiment, alpha)], references, case.place)
+        references = [theory_task(series, _reference(series, case), alpha)]
+    return Part([theory_task(series, case, alpha)], references, case.place)
 
 
 def simulation_part(series: Series, case: Case, alpha: Floats) -> Part:
     references: list[Task] = [Landscape(teacher_of(case.experiment))] if series.reference == "best" else []
     if series.reference == "theory":
-        references = [theory_task(series, case.experiment, alpha)]
+        references = [theory_task(series, case, alpha)]
     elif isinstance(series.reference, dict):
         references = _batches(series, _reference(series, case), alpha)
     return Part(_batches(series, case, alpha), references, case.place)
 
 
-def experiments_of(series: Series, case: Case) -> list[Experiment]:
-    """The case's own, and that of its reference."""
-    return [case.experiment, *([_reference(series, case).experiment] if isinstance(series.reference, dict) else [])]
+def with_reference(series: Series, case: Case) -> list[Case]:
+    return [case, _reference(series, case)] if isinstance(series.reference, dict) else [case]
 
 
 def _reference(series: Series, case: Case) -> Case:
@@ -109,6 +151,19 @@ def _batches(series: Series, case: Case, alpha: Floats) -> list[Task]:
     size = case.size if "size" in series.chosen | case.place else series["size"]
     with located(*series.path):
         experiment.check_simulation(size, last)
+        if case.bounds:
+            experiment.replace(**{name: most for name, (_, most) in case.bounds.items()}).check_simulation(size, last)
+    kept = {"error"}
+    if "z" not in series.axes and (series["quantiles"] or series["trajectories"]):
+        kept |= {*series.quantities.values()} & {*measurable(experiment)}
+        if series["quantiles"] and series["runs"] * len(alpha) > limits.KEPT_VALUES:
+            raise series.refuse(
+                "quantiles", f"`runs` times `points` is past the limit for quantiles, {limits.KEPT_VALUES:g}."
+            )
     series.context.spend(series["runs"] * costs.seconds_per_run(experiment, size, last), *series.path)
     kind = GuidedBatch if experiment.rule.rate == "optimal" else Batch
-    return [kind(experiment, alpha, size, series.context.seed, runs, ("error",)) for runs in batches(series["runs"])]
+    numbers = batches(series["runs"])
+    return [
+        optimized(series, kind(experiment, alpha, size, series.context.seed, runs, tuple(sorted(kept))), [case])
+        for runs in numbers
+    ]

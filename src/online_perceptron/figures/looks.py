@@ -10,7 +10,6 @@ from online_perceptron.figures.series import Series
 from online_perceptron.model.experiment import place_of
 from online_perceptron.model.values import as_number
 
-COLOURS = get_args(schema.Colour)[:-1]
 LINES = get_args(schema.Line)
 MARKERS = get_args(schema.Marker)[:-1]
 
@@ -22,7 +21,7 @@ def dress(everyone: list[Series], shared_sweeps: set[str]) -> None:
     swept value, which the margin names, and the line or marker tells the series.
     """
     curves = [series for series in everyone if series.traces[0].shape not in ("guide", "point")]
-    names = {series.name for series in curves if series.values["show"] != "best"}
+    names = {series.name for series in curves if series.learns or series.values["show"] == "landscape"}
     labels, settings = dict[str, int](), dict[str, int]()
     looks: list[tuple[dict[str, Any], dict[str, int] | None, int]] = []
     for series in everyone:
@@ -40,28 +39,38 @@ def dress(everyone: list[Series], shared_sweeps: set[str]) -> None:
                 label = setting
             among, place = labels, _turn(labels, label)
             turn = place
-        looks.append(({"name": name, "label": label, "tag": tag, "turn": turn}, among, place))
+        looks.append(
+            (
+                {"name": name, "label": label, "tag": tag, "turn": turn, "setting": setting * (among is settings)},
+                among,
+                place,
+            )
+        )
 
     for series, (look, among, place) in zip(everyone, looks, strict=True):
         plain_colour = "black" if series.traces[0].shape == "point" else "grey"
-        colour = series["color"] or (plain_colour if among is None else _colour(place, len(among)))
+        colour = plain_colour if among is None else f"{place} of {len(among)}"
+        colour = colour if series.traces[0].shape == "map" else series["color"] or colour
         series.traces = [_dressed(series, trace, colour, **look) for trace in series.traces]
 
 
-def _dressed(series: Series, trace: Trace, colour: str, name: str, label: str, tag: str, turn: int) -> Trace:
+def _dressed(
+    series: Series, trace: Trace, colour: str, name: str, label: str, tag: str, turn: int, setting: str
+) -> Trace:
     is_first = trace is series.traces[0]
-    look: dict[str, Any] = {"name": name, "label": label, "colour": colour, "tag": tag if is_first else ""}
+    look: dict[str, Any] = {
+        "name": name,
+        "label": label,
+        "colour": colour,
+        "setting": setting,
+        "tag": tag if is_first else "",
+    }
     look["swept"] = {key: symbols.cell(value) for key, value in understood(series).items()}
     if trace.shape == "markers":
         look |= {"marker": series["marker"] or MARKERS[turn % len(MARKERS)], "filled": series["filled"]}
-    elif trace.shape != "point":
+    elif trace.shape not in ("point", "run", "map"):
         look["line"] = series["line"] or LINES[turn % len(LINES)]
     return replace(trace, **look, slope=trace.slope if is_first else None)
-
-
-def _colour(place: int, count: int) -> str:
-    """Past our named colours, a place on a ramp."""
-    return COLOURS[place] if count <= len(COLOURS) else f"ramp {place / (count - 1):.4f}"
 
 
 def understood(series: Series) -> dict[str, Any]:

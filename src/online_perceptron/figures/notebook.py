@@ -1,20 +1,101 @@
-"""A figure in one call, made by the same planner and style as the workflow's."""
+"""Figures from Python, made by the same planner as the workflow's."""
 
-from collections.abc import Mapping
+import functools
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from online_perceptron.api import available_cores
-from online_perceptron.errors import InputError, located
+from online_perceptron.errors import InputError, located, unknown
 from online_perceptron.model.experiment import SEED, Experiment
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+    from online_perceptron.figures.plan import FigurePlan
+
+File = str | os.PathLike[str]
+
+
+class Figure:
+    """A figure with its numbers, as `figure` returns it. `table` holds the rows of its CSV, as a DataFrame."""
+
+    def __init__(self, plan: "FigurePlan", results: Path) -> None:
+        from online_perceptron.figures.aggregation import compute, table_of
+        from online_perceptron.figures.draw.checks import check_typed
+
+        if plan.typed:
+            check_typed(plan.typed)
+        self._page = plan.drawing.page(table_of(plan.rows, compute(plan.jobs, results, available_cores())))
+        self._styles = plan.styles
+
+    @functools.cached_property
+    def table(self) -> "DataFrame":
+        from pandas import DataFrame
+
+        from online_perceptron.figures.files import rows_of
+
+        header, rows = rows_of(self._page)
+        return DataFrame(rows, columns=header)
+
+    def plot(self, ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
+        """Draw the figure, and return its axes: the first, if there are several panels.
+
+        Args:
+            ax: Axes of your own, one for each panel. They get ordinary labelled artists in your own
+                style, and autoscaling stays on. By default a new pyplot figure is made, in our style.
+        """
+        from online_perceptron.figures.draw.page import draw_into, draw_with_pyplot
+
+        return draw_with_pyplot(self._page, self._styles) if ax is None else draw_into(ax, self._page, self._styles)
+
+
+def figure(name: str, *, configfile: File | Sequence[File] = (), seed: int | None = None, **changes: Any) -> Figure:
+    """Any figure of the config, computed here and now.
+
+        figure("drifting/fig05", sweep={"drift": [0.1]}).table
+
+    The config is the working directory's config.yaml, or else the workflow's. Where the working
+    directory has a folder results/, its results are used and the new ones are added.
+
+    Args:
+        name: GROUP/NAME.
+        configfile: One overlay or several, as for `snakemake --configfile`.
+        seed: Replaces the config's seed.
+        **changes: Keys of a figure, merged over its own.
+    """
+    from online_perceptron.config import reading
+    from online_perceptron.config.home import config_file
+    from online_perceptron.config.loading import Config
+    from online_perceptron.figures.study import Study
+
+    _refuse_keys_of_the_workflow(changes)
+    overlays = [configfile] if isinstance(configfile, str | os.PathLike) else configfile
+    layers = [reading.read(Path(file)) for file in (config_file(), *overlays)]
+    config = Config(layers)
+    if name not in config.figures:
+        raise InputError(unknown("figure", name, config.figures))
+    group, short = name.split("/")
+    # The top level's size and runs would replace those that are given here.
+    last = {key: None for key in ("size", "runs") if key in changes} | ({} if seed is None else {"seed": seed})
+    config = Config([*layers, last | {"figures": {group: {short: changes}}}])
+    with tempfile.TemporaryDirectory() as scratch:
+        study = Study(config, Path("results") if Path("results").is_dir() else Path(scratch))
+        return Figure(study.plan(name), study.results)
 
 
 def plot(
-    experiments: Experiment | Mapping[str, Experiment], alpha: Any = None, *, seed: int = 1, **keys: Any
+    experiments: Experiment | Mapping[str, Experiment],
+    alpha: Any = None,
+    *,
+    seed: int = 1,
+    ax: "Axes | Sequence[Axes] | None" = None,
+    **keys: Any,
 ) -> "Axes":
-    """Draw theory and simulation in a new pyplot figure, and return its axes.
+    """Draw theory and simulation, and return the axes.
 
         plot({"Hebb": hebb, "best": best}, alpha=20, y="overlap").figure.savefig("mine.pdf")
 
@@ -22,37 +103,32 @@ def plot(
         experiments: One experiment, or several by their labels.
         alpha: The last α, or the first and the last.
         seed: The seed of the simulations.
+        ax: Axes of your own, as for `Figure.plot`.
         **keys: Any other key of a figure in a config file, such as `size`, `runs`, `show`, `x`,
             `y` or `sweep`. `experiment` and `series` are merged over the experiments.
     """
-    from online_perceptron.figures.aggregation import table_of
-    from online_perceptron.figures.draw.labels import check_labels
-    from online_perceptron.figures.draw.page import draw_with_pyplot
-
-    plan = plan_of(experiments, alpha, seed, keys)
-    check_labels(plan.mathematics)
-    results = {task.digest: _computed(task) for task in plan.tasks}
-    return draw_with_pyplot(plan.drawing.page(table_of(plan.rows, lambda task: results[task.digest])))
+    with tempfile.TemporaryDirectory() as scratch:
+        return Figure(plan_of(experiments, seed, {"alpha": alpha, **keys}, Path(scratch)), Path(scratch)).plot(ax)
 
 
-def plan_of(experiments: Any, alpha: Any, seed: int, keys: Mapping[str, Any]) -> Any:
-    from online_perceptron.cache.task import rule_digest
+def plan_of(experiments: Any, seed: int, keys: Mapping[str, Any], results: Path) -> "FigurePlan":
     from online_perceptron.config import layers
+    from online_perceptron.config.loading import Config
     from online_perceptron.figures.plan import FigurePlan
-    from online_perceptron.figures.series import Context
+    from online_perceptron.figures.study import Study
 
     named = {experiments.rule.name: experiments} if isinstance(experiments, Experiment) else experiments
     if not isinstance(named, Mapping) or not all(isinstance(each, Experiment) for each in named.values()):
         raise InputError("plot takes an experiment, or a mapping from labels to experiments.")
-    for key in keys.keys() & {"title", "caption", "like"}:
-        raise InputError("this key is for a config file, and would have no effect here.", key)
+    _refuse_keys_of_the_workflow(keys)
     with located("seed"):
-        context = Context(SEED.parse(seed), {}, lambda tasks: [*map(_computed, tasks)])
-    rule_digest.cache_clear()
+        seed = SEED.parse(seed)
     starts = {str(label): experiment for label, experiment in named.items()}
-    tree = layers.stacked([{"series": {label: {} for label in starts}}, {"alpha": alpha, **keys}])
-    return FigurePlan("plot", tree, (), context, starts)
+    tree = layers.stacked([{"series": {label: {} for label in starts}}, keys])
+    return FigurePlan("plot", tree, (), Study(Config([{"seed": seed}]), results).context, starts)
 
 
-def _computed(task: Any) -> Any:
-    return task.compute(available_cores(), lambda share: None)
+def _refuse_keys_of_the_workflow(keys: Mapping[str, Any]) -> None:
+    for key in ("title", "caption", "like", "formats"):
+        if key in keys:
+            raise InputError("this key is for a config file, and would have no effect here.", key)

@@ -5,6 +5,7 @@ import itertools
 import math
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from online_perceptron import limits
@@ -15,14 +16,17 @@ from online_perceptron.config.layers import Tree, Written, is_null, leaves, merg
 from online_perceptron.digests.sources import source_digest, versions
 from online_perceptron.digests.values import digest
 from online_perceptron.engines.statistics import BATCH
-from online_perceptron.errors import InputError, KeyPath
+from online_perceptron.errors import InputError, KeyPath, unknown
 from online_perceptron.figures import aggregation, files, kinds, looks, sweeps
 from online_perceptron.figures.axes import axes_of, refuse_empty_slope
+from online_perceptron.figures.draw.checks import as_typed
 from online_perceptron.figures.draw.picture import Axis, Panel
 from online_perceptron.figures.records import record_of
-from online_perceptron.figures.series import Context, Series
+from online_perceptron.figures.series import Context, Series, rule_parameters
 from online_perceptron.figures.table import Rows
 from online_perceptron.model.experiment import Experiment, place_of
+
+CACHE = Task.__module__.rpartition(".")[0]
 
 
 class FigurePlan:
@@ -36,9 +40,12 @@ class FigurePlan:
     ) -> None:
         self.name, self.tree, self.context = name, tree, context
         self.config = validated(schema.Figure, tree, path)
-        self.mathematics: dict[str, KeyPath] = {}  # the labels in which the user typed any, and where
+        self.typed: dict[str, KeyPath] = {}  # what only Matplotlib can check, and where it was written
+        self.styles = [
+            self._style(style, where) for style, where in ((context.style, ()), (self.config.style, path)) if style
+        ]
         self._used: set[Written] = set()
-        self._panels: dict[str, tuple[dict[str, Axis], list[Series], set[str]]] = {}
+        self._panels: dict[str, tuple[dict[str, Axis], list[Series], schema.Panel]] = {}
         shared = {key: value for key, value in tree.items() if key in schema.Panel.model_fields}
         for null in filter(is_null, tree["panels"].values()) if isinstance(tree.get("panels"), dict) else ():
             refuse_idle_removal(null, self.config.panels)
@@ -48,13 +55,30 @@ class FigurePlan:
             axes = axes_of(own, panel, where, self._used)
             expanded = sweeps.expand(own, panel, where, axes, context, self._used, starts or {})
             everyone = list(itertools.islice(expanded, limits.SERIES + 1))
-            self._panels[title] = axes, everyone, {*panel.sweep}
+            self._panels[title] = axes, everyone, panel
             sweeps.refuse_too_many(len(self.series), *where, "series")
             typed = {title: where} | {axis.label: (*axis.path, "label") for axis in axes.values() if axis.is_typed}
             typed |= {series.values["label"] or series.name: series.path for series in everyone}
-            self.mathematics |= {label: place for label, place in typed.items() if "$" in label}
+            self.typed |= {as_typed("label", label): place for label, place in typed.items() if "$" in label}
+            colours = {series.values["color"]: (*series.path, "color") for series in everyone}
+            self.typed |= {
+                as_typed("color", colour): colours[colour]
+                for colour in colours
+                if colour not in (None, *schema.COLOURS)
+            }
+            if "z" in axes and sum(series.learns for series in everyone) != 1:
+                raise InputError("a heat map shows one series, with no other sweep. Give each a panel.", *where, "z")
         sweeps.refuse_unknown_parameters(self.series)
         context.count(sum(map(_count_results, self.series)), *path)
+
+    def _style(self, style: Any, path: KeyPath) -> Any:
+        if isinstance(style, str) and Path(style).is_file():
+            try:
+                style = Path(style).read_text("utf-8-sig").splitlines()
+            except (OSError, UnicodeError) as error:
+                raise InputError(f"cannot read {style}: {error}", *path, "style") from None
+        self.typed[as_typed("style", style)] = (*path, "style")
+        return style
 
     @property
     def series(self) -> list[Series]:
@@ -63,12 +87,12 @@ class FigurePlan:
     @functools.cached_property
     def planned(self) -> list[Series]:
         """The series, once each has its traces."""
-        for axes, everyone, shared_sweeps in self._panels.values():
+        for axes, everyone, panel in self._panels.values():
             for series in everyone:
                 series.excuse("show")
                 kinds.of(series.values, axes).add_traces(series)
                 refuse_empty_slope(series)
-            looks.dress(everyone, shared_sweeps)
+            looks.dress(everyone, {*panel.sweep})
         self._refuse_unread_values()
         return self.series
 
@@ -81,6 +105,12 @@ class FigurePlan:
                 raise InputError(f"this value would have no effect: {self._why_unread(leaf)}", *leaf.path)
 
     def _why_unread(self, leaf: Written) -> str:
+        if leaf.path[-2:-1] == ("optimize",):
+            known = [name for series in self.series for name in rule_parameters(series.experiment)]
+            if leaf.path[-1] not in known:
+                return unknown("parameter", leaf.path[-1], dict.fromkeys(known))
+        if any(leaf.path[-2:] == ("rule", key) for series in self.series for key in series.values["optimize"]):
+            return "it is optimized too. Remove one of the two."
         for key in {key for series in self.series for key in series.sweeps}:
             place = ["size"] if key == "size" else place_of(key)
             if "sweep" not in leaf.path and all(step in leaf.path[-3:] for step in place):
@@ -119,18 +149,25 @@ class FigurePlan:
     def drawing(self) -> files.Drawing:
         held = [files.Comparison.of(series.traces, series.comparison, series.reference) for series in self.planned]
         panels = []
-        for title, (axes, everyone, _) in self._panels.items():
+        for title, (axes, everyone, panel) in self._panels.items():
             is_flow = axes["x"].is_measured and all(series.values["show"] != "landscape" for series in everyone)
             drawn = {column: axis.without_origin() for column, axis in axes.items()}
-            panels.append(Panel(title, drawn, is_flow, [trace for series in everyone for trace in series.traces]))
-        return files.Drawing(self.name, panels, held)
+            panels.append(
+                Panel(
+                    title,
+                    drawn,
+                    is_flow,
+                    tuple(sorted({*panel.contours})),
+                    [trace for series in everyone for trace in series.traces],
+                )
+            )
+        return files.Drawing(self.name, panels, held, self.styles)
 
     @functools.cached_property
     def provenance(self) -> dict[str, Any]:
         """All that the figure's files depend on."""
-        modules = {
-            task.stage: type(task).__module__ for task in sorted(self.tasks, key=lambda task: type(task).__module__)
-        }
+        stages = {type(task).__module__: task.stage for task in self.tasks}
+        modules = {stage: f"{CACHE}.{stage}" for stage in sorted({*stages.values()})}
         modules |= {"aggregation": aggregation.__name__, "plotting": files.__name__}
         records = [record_of(title, series) for title, (_, everyone, _) in self._panels.items() for series in everyone]
         cases = [series.first_case for series in self.series if series.first_case and series.learns]
@@ -142,7 +179,7 @@ class FigurePlan:
             "code": {stage: source_digest(module) for stage, module in modules.items()}
             | {f"rule {rule.name}": rule_digest(rule) for rule in rules},
             "versions": {"python": "{}.{}".format(*sys.version_info), **libraries},
-            "mathematics": sorted(self.mathematics),
+            "typed": sorted(self.typed),
             "drawing": digest(described(self.drawing)),
             "table": self.table,
             "results": [job.path for job in self.jobs],
@@ -153,7 +190,7 @@ def _count_results(series: Series) -> int:
     """At least how many there will be, without expanding a sweep."""
     values, along = series.values, [key for key in series.along if key in series.sweeps]
     counts = [schema.count(series.sweeps[key].items) for key in along]
-    if values["show"] not in ("both", "simulation"):
+    if values["show"] not in ("both", "simulation") or (values["show"] == "both" and "z" in series.axes):
         return 1 if values["show"] == "limit" else math.prod(counts)
     simulated = math.prod([schema.count(values["simulate_at"]), *counts[1:]] if values["simulate_at"] else counts)
     return math.prod(counts) + simulated * math.ceil(values["runs"] / BATCH)

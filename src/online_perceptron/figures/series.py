@@ -5,8 +5,9 @@ Each value that a series reads is ticked off, and a figure refuses any that noth
 
 import functools
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from online_perceptron import limits
@@ -18,10 +19,11 @@ from online_perceptron.engines import costs
 from online_perceptron.errors import InputError, KeyPath, located, unknown
 from online_perceptron.figures.draw.picture import Axis, Trace
 from online_perceptron.figures.table import EXCESSES, Part, Rows
+from online_perceptron.model.bounds import Bounds, checked_bounds
 from online_perceptron.model.declaration import RULES, Definition
 from online_perceptron.model.experiment import DEFAULTS, GENERAL_PARAMETERS, SIZE, Experiment, place_of
 from online_perceptron.model.quantities import measurable
-from online_perceptron.model.values import as_number
+from online_perceptron.model.values import as_number, is_list
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Context:
     seed: int
     overrides: Mapping[str, int]
     fetch: Callable[[dict[Task, str]], list[Result]]
+    style: Any = None
     results: int = 0
     seconds: float = 0.0
 
@@ -66,6 +69,7 @@ class Case(NamedTuple):
     experiment: Experiment
     size: int
     place: dict[str, float]
+    bounds: Bounds  # of the parameters that are to be optimized
 
 
 @dataclass(eq=False)
@@ -86,6 +90,7 @@ class Series:
     rows: dict[str, Rows] = field(default_factory=dict)
     traces: list[Trace] = field(default_factory=list)
     checks: list[Task] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)  # that it has read
     comparison: Rows | None = None  # the theory that its simulation is held against
     first_case: Case | None = None
 
@@ -112,8 +117,8 @@ class Series:
 
     @property
     def learns(self) -> bool:
-        """False if it shows only what the teacher decides."""
-        return self.values["show"] not in ("best", "landscape")
+        """False if it shows data, or only what the teacher decides."""
+        return self.values["show"] not in ("best", "landscape") and not self.values["data"]
 
     @property
     def along(self) -> list[str]:
@@ -128,12 +133,18 @@ class Series:
             raise self.refuse("reference", "an excess needs one: theory, best, or changes to the experiment.")
         return self["reference"]
 
-    def add(self, kind: Any, shape: Any, parts: list[Part], **traits: Any) -> Rows:
-        """Show these rows as theory or as simulation."""
-        rows = Rows(self.quantities, parts)
+    def add(
+        self, kind: Any, shape: Any, parts: list[Part] | Rows, axes: dict[str, str] | None = None, **traits: Any
+    ) -> Rows:
+        """Show these rows as theory, as simulation or as data."""
+        rows = parts if isinstance(parts, Rows) else self.rows_of(parts, axes)
         self.rows[rows.digest] = rows
         self.traces.append(Trace(rows.digest, kind, shape, **traits))
         return rows
+
+    def rows_of(self, parts: list[Part], axes: dict[str, str] | None = None, **spread: Any) -> Rows:
+        optimized = [*self.first_case.bounds] if self.first_case else []
+        return Rows(axes or self.quantities, parts, (*optimized, "on_bound") if optimized else (), **spread)
 
     def places(self, simulated: bool = False) -> list[dict[str, float]]:
         """Each combination of the values on the axes, in rising order."""
@@ -171,14 +182,37 @@ class Series:
                     size = SIZE.parse(value)
             elif key in GENERAL_PARAMETERS or key in rule_parameters(tree):
                 tree = merged(tree, as_swept(key, value, sweep.path))
+        searched = self._searched(tree) if "rule" in only else {}
+        for key, written in searched.items():  # a stand-in, until the best value is known
+            tree = merged(tree, {"rule": {key: written}})
         if reference:
             tree = merged(tree, self.keys["reference"])
         tree = {key: tree[key] for key in tree if key in only}
         self.used.update(leaves(tree))
-        case = Case(self._built(tree if "rule" in only else tree | {"rule": Written("hebb", (), -1)}), size, place)
+        experiment = self._built(tree if "rule" in only else tree | {"rule": Written("hebb", (), -1)})
+        left = {
+            key: self.values["optimize"][key] for key in searched if looked_up(tree, ["rule", key]) is searched[key]
+        }
+        with located(*next(iter(searched.values())).path[:-1] if left else ()):
+            case = Case(experiment, size, place, checked_bounds(experiment, left) if left else {})
         if self.first_case is None and not reference:
+            self.read |= {"optimize": case.bounds}
             self.first_case = case
         return case
+
+    def _searched(self, experiment: Tree) -> dict[str, Written]:
+        """The parameters to optimize, each at its lower bound. A series that sets one itself keeps its value."""
+        searched = {}
+        for key, ends in self.values["optimize"].items():
+            written = next(leaves(self.keys["optimize"][key]))
+            own = looked_up(experiment, ["rule", key])
+            if key in self.sweeps:
+                raise InputError("it cannot be both swept and optimized.", *written.path)
+            is_fixed = isinstance(own, Written) and "series" in own.path and "series" not in written.path
+            if key in rule_parameters(experiment) and not is_fixed:
+                self.used.add(written)
+                searched[key] = Written(ends[0] if is_list(ends) and len(ends) else ends, written.path, -1)
+        return searched
 
     def _built(self, tree: Tree) -> Experiment:
         try:
@@ -195,8 +229,8 @@ class Series:
                     ) from None
             raise InputError(error.reason, *self.path, *error.path) from None
 
-    def refuse_unknown_quantities(self, experiment: Experiment, others: Iterable[str] = ()) -> None:
-        known = ["alpha", *measurable(experiment), *EXCESSES, *others]
+    def refuse_unknown_quantities(self, case: Case) -> None:
+        known = ["alpha", *measurable(case.experiment), *EXCESSES, *case.bounds]
         for axis in self.axes.values():
             if not axis.is_swept and (
                 axis.quantity not in known or (axis.quantity == "alpha" and axis is not self.axes["x"])

@@ -8,7 +8,7 @@ from online_perceptron.cache.store import Result
 from online_perceptron.cache.task import Task, rule_digest
 from online_perceptron.config.loading import Config
 from online_perceptron.errors import InputError
-from online_perceptron.figures.aggregation import loader
+from online_perceptron.figures.aggregation import compute
 from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.series import Context
 
@@ -20,7 +20,7 @@ class Study:
         rule_digest.cache_clear()
         self.config, self.results = config, results
         overrides = config.top.model_dump(include={"size", "runs"}, exclude_none=True)
-        self.context = Context(config.top.seed, overrides, self.fetch)
+        self.context = Context(config.top.seed, overrides, self.fetch, config.top.style)
         self.counted: dict[str, FigurePlan] = {}
         self.fetched: list[str] = []
 
@@ -41,11 +41,8 @@ class Study:
             raise self.config.hint(name, error) from None
         return [self.counted[name] for name in names]
 
-    def fetch(self, tasks: dict[Task, str], name: str = "settling", threads: int = 1) -> list[Result]:
+    def fetch(self, tasks: dict[Task, str]) -> list[Result]:
         """The results of tasks, computed here and now unless they are cached."""
-        jobs = packed(name, tasks)
-        for job in jobs:
-            if not (self.results / job.path).exists():
-                job.run(self.results, threads, False, lambda share, where: None)
-            self.fetched.append(job.path)
-        return [*map(loader(jobs, self.results), tasks)]
+        jobs = packed("settling", tasks)
+        self.fetched += [job.path for job in jobs]
+        return [*map(compute(jobs, self.results, 1), tasks)]

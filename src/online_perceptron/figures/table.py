@@ -31,10 +31,17 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Rows(Digested):
-    """The rows of one trace. `axes` names the quantity in the columns x, y and perhaps z."""
+    """The rows of one trace. `axes` names the quantity in the columns x, y and perhaps z.
+
+    `also` are further columns. `quantiles` of the runs give the columns `low` and `high`. With a `run`,
+    the rows are that run's and not the mean.
+    """
 
     axes: dict[str, str]
     parts: list[Part]
+    also: tuple[str, ...] = ()
+    quantiles: tuple[float, float] | None = None
+    run: int | None = None
 
     @property
     def tasks(self) -> Iterator[Task]:
@@ -55,6 +62,13 @@ class Rows(Digested):
         runs = part.tasks[0].runs() if part.tasks else None
         means, sems = _simulated(part, load) if runs else (_theoretical(part, load), {})
         sems = {name: sem for name, sem in sems.items() if name not in part.given}
+        spread: dict[str, Any] = {}
+        if self.quantiles:
+            each = _each_run(part, load, self.axes["y"])
+            spread["low"], spread["high"] = np.quantile(each, self.quantiles, axis=1, overwrite_input=True)
+        if self.run is not None:
+            means |= {name: _each_run(part, load, name)[:, self.run] for name in self.axes.values() if name in sems}
+            means["runs"], sems, spread["run"] = 1, {}, self.run
         means |= part.given
         return {
             **{column: means.get(quantity, np.nan) for column, quantity in self.axes.items()},
@@ -63,6 +77,8 @@ class Rows(Digested):
             "runs": means.get("runs", np.nan),
             "x_sem": sems.get(self.axes["x"], np.nan),
             "alpha": means.get("alpha", np.nan),
+            **spread,
+            **{name: means.get(name, np.nan) for name in self.also},
         }
 
 
@@ -79,6 +95,25 @@ def _theoretical(part: Part, load: Load) -> dict[str, Any]:
     return values
 
 
+def _reference_errors(part: Part, load: Load, batch: int, errors: Floats) -> Floats:
+    """For each run of a batch: the same run of another experiment, or one value for all."""
+    if part.references[0].runs():
+        return load(part.references[batch])["each error"]
+    return np.broadcast_to(load(part.references[0])["error"][:, None], errors.shape)
+
+
+def _each_run(part: Part, load: Load, quantity: str) -> Floats:
+    """Indexed [point, run]."""
+    batches = []
+    for index, batch in enumerate(part.tasks):
+        values = load(batch)["each error" if quantity in EXCESSES else f"each {quantity}"].copy()
+        if quantity in EXCESSES:
+            others = _reference_errors(part, load, index, values)
+            values = _excesses(values - others, others)[quantity]
+        batches.append(values)
+    return np.hstack(batches)
+
+
 def _simulated(part: Part, load: Load) -> tuple[dict[str, Any], dict[str, Any]]:
     """The mean and the standard error of each quantity."""
     tallies: dict[str, Tally] = {}
@@ -90,9 +125,7 @@ def _simulated(part: Part, load: Load) -> tuple[dict[str, Any], dict[str, Any]]:
             if summary.ndim == 2 and not name.startswith("each "):
                 tallies.setdefault(name, Tally()).merge(errors.shape[1], *summary)
         if part.references:
-            is_paired = part.references[0].runs() is not None
-            other = load(part.references[index if is_paired else 0])
-            others = np.broadcast_to(other["each error"] if is_paired else other["error"][:, None], errors.shape)
+            others = _reference_errors(part, load, index, errors)
             difference.add(errors - others)
             reference.add(others)
 

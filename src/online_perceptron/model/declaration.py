@@ -197,7 +197,7 @@ def rule(modulation: Formula | None = None, /, **traits: Any) -> Any:
     _check_traits(definition, traits)
     _check_arguments(definition)
     earlier = RULES.get(definition.name)
-    if earlier and earlier.modulation.__module__ == f"{__package__}.rules":
+    if earlier and (earlier.modulation.__module__ or "").startswith(f"{__package__}."):
         raise RuleError(f"{_place(modulation)}: {definition.name} is a built-in rule's name.")
     RULES[definition.name] = definition
     return definition

@@ -212,7 +212,9 @@ class Experiment(Strict):
         rule, definition = self.rule, self.rule.definition
         overlap = self.start.overlap if isinstance(self.start, Start) else 0
         if self.queries and not definition.learns_from_queries:
-            raise InputError(f"true is not allowed with {rule.name}: no query is a mistake.", "queries")
+            raise InputError(
+                f"true is not allowed with {rule.name}: no query is a mistake, so it learns nothing.", "queries"
+            )
         if definition.least_overlap is not None and overlap < 0:
             raise InputError(f"{overlap:g} is not allowed: {rule.name} needs 0 or more.", "start", "overlap")
         if self.switches and self.switches[0].alpha < self.first_alpha:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from online_perceptron.errors import InputError
 from online_perceptron.maths import erfcx, tan
 from online_perceptron.model.declaration import rule
+from online_perceptron.model.self_calibrating import self_calibrating
 from online_perceptron.model.teacher import LOCAL_MINIMUM_WEDGE, label_evidence, local_minimum
 from online_perceptron.model.values import Allowed
 
@@ -97,4 +98,4 @@ def self_adaptive(stability: float, memory: float, estimator: Order = 3) -> floa
     return math.sqrt(2 / math.pi) * width / erfcx(-stability * math.sqrt(0.5) / width)
 
 
-BUILT_IN = (hebb, perceptron, adaline, relaxation, expected_stability, self_adaptive)
+BUILT_IN = (hebb, perceptron, adaline, relaxation, expected_stability, self_adaptive, self_calibrating)

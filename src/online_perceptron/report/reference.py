@@ -125,7 +125,7 @@ def refreshed(page: str) -> str:
 def api_page() -> str:
     public = {name: getattr(online_perceptron, name) for name in online_perceptron.__all__}
     public |= {f"maths.{name}": getattr(online_perceptron.maths, name) for name in ("exp", "log", "tan", "erfcx")}
-    public["Experiment.replace"] = Experiment.replace
+    public |= {"Experiment.replace": Experiment.replace, "Figure.plot": online_perceptron.Figure.plot}
     items = []
     for name, value in sorted(public.items(), key=lambda item: item[0].lower()):
         text, *sections = re.split(r"\n(Args|Returns):\n", inspect.cleandoc(value.__doc__))

@@ -11,6 +11,7 @@ from online_perceptron.claims import checks
 from online_perceptron.config.loading import Config
 from online_perceptron.digests.sources import source_digest
 from online_perceptron.figures import cells
+from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.study import Study
 from online_perceptron.report import article, gallery, verdicts
 from online_perceptron.report.entries import Entry
@@ -21,7 +22,9 @@ SUFFIXES = (".pdf", ".png", ".csv")
 
 
 class Build(Study):
-    """`root` is the folder of figures/ and results/. A product is named GROUP/NAME, `claims`, or by its page."""
+    """`root` is the folder of figures/ and results/. A product is named
+    GROUP/NAME, GROUP/NAME:FORMAT, `claims`, `article`, or by its page.
+    """
 
     def __init__(self, config: Config, root: Path) -> None:
         super().__init__(config, root / "results")
@@ -40,10 +43,18 @@ class Build(Study):
         seed = self.config.top.claims_seed
         return [job for group in REPLICATION for job in packed(group, checks.checks(group, seed))]
 
+    def suffixes(self, figure: str) -> list[str]:
+        formats = self.plan(figure).config.formats
+        return [*SUFFIXES, *(f".{each}" for each in (self.config.top.formats if formats is None else formats))]
+
+    def figure_of(self, product: str) -> FigurePlan | None:
+        name = product.partition(":")[0]
+        return self.plan(name) if name in self.config.figures else None
+
     def inputs(self, name: str) -> list[str]:
         """The files that a product is made from, as the Snakefile spells them."""
-        if name in self.config.figures:
-            return [f"results/{self.plan(name).table}"]
+        if plan := self.figure_of(name):
+            return [f"results/{plan.table}"]
         if name == "claims":
             return [f"results/{job.path}" for job in self.claim_jobs]
         shown = [f"figures/{figure}{'.pdf' if name == 'article' else '.json'}" for figure in self._shown_in(name)]
@@ -54,8 +65,12 @@ class Build(Study):
 
     def _product(self, name: str) -> Product:
         receipt = self.folder / f"{name}.json"
-        if name in self.config.figures:
-            plan = self.plan(name)
+        plan, suffix = self.figure_of(name), name.partition(":")[2]
+        if plan and suffix:
+            file = self.folder / f"{plan.name}.{suffix}"
+            export = functools.partial(plan.drawing.export, self.results / plan.table, suffix)
+            return Product([file], file.with_name(f".{file.name}.json"), plan.provenance, export)
+        if plan:
             contents = functools.partial(plan.drawing.contents, self.results / plan.table)
             files = [self.folder / (name + suffix) for suffix in SUFFIXES]
             return Product(files, receipt, plan.provenance, contents, cells.agree)

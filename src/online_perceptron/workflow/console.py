@@ -79,6 +79,8 @@ class Console:
         is_snakemakes = "snakemake" in Path(record.pathname).parent.as_posix().rpartition("-packages/")[2]
         if text.startswith("Complete log"):
             self.log_file = text.partition(": ")[2]
+        elif text.startswith("Assuming unrestricted"):
+            return
         elif record.levelno >= logging.WARNING:
             # A fault of ours is in its job's log, and is told when that job is.
             is_ours = "WorkflowError" in text and "workflow/rules/" in text

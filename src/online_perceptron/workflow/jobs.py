@@ -23,10 +23,10 @@ from online_perceptron.config.home import config_file
 from online_perceptron.config.loading import Config
 from online_perceptron.errors import PerceptronError
 from online_perceptron.figures.aggregation import aggregate
-from online_perceptron.figures.draw.labels import check_labels
+from online_perceptron.figures.draw.checks import check_typed
 from online_perceptron.report.captions import Captions
 from online_perceptron.workflow import launch, workers
-from online_perceptron.workflow.build import SUFFIXES, Build
+from online_perceptron.workflow.build import Build
 from online_perceptron.workflow.internals import Snakemake
 from online_perceptron.workflow.logs import ProgressLog
 
@@ -75,7 +75,7 @@ class Jobs:
         names = self.build.figures_in(groups)
         self.build.plans(names)
         pages = [f"figures/{group}/README.md" for group in self.build.own_groups if group in groups]
-        return [f"figures/{name}{suffix}" for name in names for suffix in SUFFIXES] + pages
+        return [f"figures/{name}{suffix}" for name in names for suffix in self.build.suffixes(name)] + pages
 
     def everything(self, wildcards: Any) -> list[str]:
         return [
@@ -111,7 +111,7 @@ class Jobs:
         if name in self.seen:
             return inputs
         self.seen.add(name)
-        self._register(name)
+        self._register(name.partition(":")[0])
         self.snakemake.lift_rate_limit()
         if self.snakemake.is_main_process and self.snakemake.forces_jobs:
             os.environ[AFRESH] = "1"
@@ -121,20 +121,20 @@ class Jobs:
             product.refuse_foreign_files()
             self.stale.add(name)
             self.snakemake.force(product.files)
-            if name in self.build.config.figures and self.snakemake.is_main_process:
-                self._get_ready(name, is_made_here)
+            if self.build.figure_of(name) and self.snakemake.is_main_process:
+                self._get_ready(name.partition(":")[0], is_made_here)
         return inputs
 
     def _get_ready(self, figure: str, has_results: bool) -> None:
-        """Check the labels that have not been drawn before, while workers load their libraries."""
+        """Check the labels, colours and styles that have not been drawn before, while workers load their libraries."""
         if self.snakemake.cores > 1 and not self.snakemake.is_dry_run:
             workers.prepare("plot")
             if not has_results:
                 workers.prepare("compute")
-        drawn = read_receipt(self.build.product(figure).receipt).get("mathematics", ())
-        new = {label: path for label, path in self.build.plan(figure).mathematics.items() if label not in drawn}
+        drawn = read_receipt(self.build.product(figure).receipt).get("typed", ())
+        new = {label: path for label, path in self.build.plan(figure).typed.items() if label not in drawn}
         if new:
-            workers.run("plot", check_labels, new)
+            workers.run("plot", check_typed, new)
 
     def _register(self, name: str) -> None:
         if name in self.build.config.figures:
@@ -163,7 +163,12 @@ class Jobs:
 
     def results_for(self, wildcards: Any) -> list[str]:
         figure = self._find(f"aggregation/{wildcards.table}.npz", self._tables)
-        return [f"results/{job.path}" for job in self.build.plan(figure).jobs]
+        plan = self.build.plan(figure)
+        # A module's prefix is put before any relative path, and does not belong before the user's.
+        data = [
+            path.absolute() if self.snakemake.is_module else path for series in plan.series for path in series.files
+        ]
+        return [*(f"results/{job.path}" for job in plan.jobs), *map(os.path.normpath, data)]
 
     def category(self, wildcards: Any) -> str:
         group = wildcards.figure.split("/")[0]
@@ -221,7 +226,7 @@ class Jobs:
     def write(self, name: str, log: Any) -> None:
         product = self.build.product(name)
         with _logged(log, name):
-            for note in workers.run("plot", product.write) if name in self.build.config.figures else product.write():
+            for note in workers.run("plot", product.write) if self.build.figure_of(name) else product.write():
                 logger.warning(note)
 
     def prune(self, log: Any) -> None:

@@ -13,9 +13,10 @@ from typing import Any
 
 from online_perceptron.errors import PerceptronError
 
+# With SOURCE_DATE_EPOCH an EPS file has the same bytes each time.
 # A notebook hands on a backend that Matplotlib would refuse to import outside it.
 # loky takes growing memory for a leak, and would restart a worker that has compiled some kernels.
-ENVIRONMENT = {"MPLBACKEND": "agg", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"} | dict.fromkeys(
+ENVIRONMENT = {"MPLBACKEND": "agg", "SOURCE_DATE_EPOCH": "0", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"} | dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"
 )
 

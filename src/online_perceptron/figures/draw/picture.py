@@ -31,17 +31,19 @@ class Trace:
 
     rows: str
     kind: Literal["theory", "simulation", "data"]
-    shape: Literal["line", "markers", "band", "guide", "point"]
+    shape: Literal["line", "markers", "band", "guide", "point", "run", "map"]
     name: str = ""  # in the CSV
     swept: dict[str, Any] = field(default_factory=dict)  # further columns of the CSV
     label: str = ""  # in the legend, where traces with one label share an entry
+    setting: str = ""  # its swept values, where the label leaves them to the colour
     tag: str = ""  # in the margin, beside the trace's end
-    colour: str = "black"
+    colour: Any = "black"
     line: str = "solid"
     marker: str = "circle"
     filled: bool = False
     slope: tuple[float, float] | None = None  # the range of x in which to fit a power law
-    note: str = ""  # the exponent of that law, once it is fitted
+    note: str = ""  # the exponent of that law, or the best parameters, once they are known
+    quantiles: tuple[float, float] | None = None  # those in the columns `low` and `high`
     jumps: bool = False  # the line is broken where it is vertical
     from_start: bool = False  # the first row is the student before it has learnt
 
@@ -53,4 +55,5 @@ class Panel:
     title: str
     axes: dict[str, Axis]
     flow: bool
+    contours: tuple[float, ...]
     traces: list[Trace]

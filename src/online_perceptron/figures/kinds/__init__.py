@@ -14,7 +14,7 @@ from online_perceptron.figures.draw.picture import Axis
 
 
 def of(settings: Mapping[str, Any], axes: Mapping[str, Axis]) -> ModuleType:
-    name = settings["show"]
+    name = "data" if settings["data"] else settings["show"]
     if name in ("both", "theory", "simulation"):
-        name = "stationary" if axes["x"].is_swept else "curve"
+        name = "map" if "z" in axes else "stationary" if axes["x"].is_swept else "curve"
     return import_module(f"{__name__}.{name}")

@@ -26,5 +26,3 @@ def add_traces(series: Series) -> None:
         return [learning.simulation_part(series, case, alpha[alpha.mean(1) >= min(first - 1e-9, alpha[-1].mean())])]
 
     learning.show(series, theory, simulation, slope=series["slope"], from_start=not series.values["binned"])
-    if series["show"] == "theory":
-        series.excuse("points", "binned")

@@ -14,7 +14,7 @@ def add_traces(series: Series) -> None:
     if "z" in series.axes:
         raise InputError("a limit has no place in a heat map.", *series.path, "show")
     case = series.case({}, only=[key for key in DEFAULTS if matters(key)])
-    series.refuse_unknown_quantities(case.experiment)
+    series.refuse_unknown_quantities(case)
     series.add(
         "theory", "point" if series.axes["x"].is_measured else "guide", [learning.theory_part(series, case, None)]
     )

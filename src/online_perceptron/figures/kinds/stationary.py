@@ -25,8 +25,6 @@ def add_traces(series: Series) -> None:
 
 
 def theory(series: Series) -> list[Part]:
-    if series["show"] == "theory":
-        series.excuse("alpha", "average_over", "simulate_at")
     cases = map(series.case, series.places(simulated=series["show"] == "simulation"))
     if series["stationary"]:
         return [learning.theory_part(series, case, None) for case in cases]
@@ -54,11 +52,13 @@ def _checks(series: Series, cases: list[Case]) -> Iterator[Task]:
 
 
 def _settling(series: Series, cases: list[Case]) -> Task:
-    experiments = [learning.for_theory(each) for case in cases for each in learning.experiments_of(series, case)]
+    cases = [each for case in cases for each in learning.with_reference(series, case)]
+    experiments = tuple(learning.for_theory(case.experiment) for case in cases)
     shown = {*series.quantities.values()}.intersection(*map(measurable, experiments[:2]))
     tolerance = SETTLED_FOR_AN_EXCESS if series.reference else SETTLED
     quantities = tuple(sorted({"error", *shown}))
-    return Settling(tuple(dict.fromkeys(experiments)), quantities, tolerance, series["average_over"], series["alpha"])
+    task = Settling(experiments, quantities, tolerance, series["average_over"], series["alpha"])
+    return learning.optimized(series, task, cases)
 
 
 def _window(series: Series, case: Case, size: float, last: float | None) -> Floats:

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from online_perceptron.pipeline.figures import FigurePlan
-from online_perceptron.pipeline.publishing import page_of
+from helpers import page_of
 
 import online_perceptron as op
 
@@ -11,15 +10,20 @@ KEYS = {"rule": "hebb", "drift": 0.1, "wedge": 2}
 HEBB = op.Experiment(**KEYS)
 
 
-def drawn(**keys):
-    plan = FigurePlan({"alpha": 4, "size": 25, "points": 2, "experiment": KEYS} | keys, (), 1, {})
-    return {trace.kind: columns for trace, columns in page_of("test", plan.panels, plan.table.compute(1, None))[0][1]}
+@pytest.fixture
+def drawn(tmp_path):
+    def drawn(**keys):
+        usual = {"alpha": 60} if "sweep" in keys else {"alpha": 4, "points": 2}
+        ((_, traces),) = page_of({"size": 25, "experiment": KEYS} | usual | keys, tmp_path)
+        return {trace.kind if trace.shape != "run" else columns["run"][0]: columns for trace, columns in traces}
+
+    return drawn
 
 
-def test_a_stationary_sweep_averages_each_run_before_taking_the_standard_error():
+def test_a_stationary_sweep_averages_each_run_before_taking_the_standard_error(drawn):
     found = drawn(sweep={"decay": [0.5, 0.2]}, x="decay", average_over=2, runs=1200)
     experiment = HEBB.replace(rule={"name": "hebb", "decay": 0.2})
-    window = np.rint((2 + (np.arange(50) + 0.5) / 25) * 25) / 25
+    window = np.rint((58 + (np.arange(50) + 0.5) / 25) * 25) / 25
     means = op.simulate_runs(experiment, window, 25, 1200).groupby("run").error.mean()
     assert found["theory"]["x"].tolist() == [0.2, 0.5]
     assert found["theory"]["y"][0] == op.stationary(experiment).error
@@ -27,7 +31,7 @@ def test_a_stationary_sweep_averages_each_run_before_taking_the_standard_error()
     assert found["simulation"]["sem"][0] == pytest.approx(means.sem(), rel=0.01)
 
 
-def test_a_relative_excess_is_paired():
+def test_a_relative_excess_is_paired(drawn):
     found = drawn(y="relative_excess", reference={"rule": "expected_stability"}, runs=1500)["simulation"]
     ours, best = (op.simulate_runs(each, 4, 25, 1500).error for each in (HEBB, HEBB.replace(rule="expected_stability")))
     ratio = ours.mean() / best.mean()
@@ -36,24 +40,24 @@ def test_a_relative_excess_is_paired():
 
 
 @pytest.mark.parametrize("reference", ["theory", "best"])
-def test_an_excess_over_a_fixed_reference(reference):
+def test_an_excess_over_a_fixed_reference(drawn, reference):
     level = op.integrate(HEBB, 4).error[0] if reference == "theory" else op.optimum(2)[1]
     found, runs = (drawn(y="excess", reference=reference)["simulation"], op.simulate(HEBB, 4, 25).iloc[0])
     assert [found["y"][-1], found["sem"][-1]] == pytest.approx([runs.error - level, runs.error_sem])
 
 
-def test_any_quantity_on_either_axis():
+def test_any_quantity_on_either_axis(drawn):
     found = drawn(x="prediction_error", y={"quantity": "length", "scale": "log"})["theory"]
     last = op.integrate(HEBB, 4).iloc[0]
     assert [found["x"][-1], found["y"][-1]] == pytest.approx([last.error, last.length])
 
 
-def test_a_value_that_cannot_be_drawn_is_an_error_and_no_gap():
+def test_a_value_that_cannot_be_drawn_is_an_error_and_no_gap(drawn):
     with pytest.raises(op.ComputationError, match="reaches inf"):
-        drawn(sweep={"decay": [0, 1, 2]}, x="decay", y="length")
+        drawn(sweep={"decay": [0, 1, 2]}, x="decay", y="length", show="theory")
 
 
-def test_a_rule_that_lacks_the_parameter_on_x_is_a_level_line():
+def test_a_rule_that_lacks_the_parameter_on_x_is_a_level_line(drawn):
     series = {"adaptive": {"rule": "self_adaptive"}, "Hebb": {"rule": {"decay": 1}}}
     found = drawn(sweep={"omega": ["0.2", "2"]}, x="omega", series=series)["theory"]
     level = op.stationary(HEBB.replace(rule={"name": "hebb", "decay": 1})).error

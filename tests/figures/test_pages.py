@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
+from helpers import page_of
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from online_perceptron.pipeline.figures import FigurePlan
-from online_perceptron.pipeline.publishing import as_cell, page_of
 
-from online_perceptron.figures.draw.labels import math_fault
-from online_perceptron.figures.draw.page import draw, journal_style
+from online_perceptron.figures.cells import as_cell
+from online_perceptron.figures.draw.checks import math_fault
+from online_perceptron.figures.draw.page import draw
+from online_perceptron.figures.draw.style import journal_style
 from online_perceptron.report.markup import markdown
 
 HEBB = {"alpha": 5, "runs": 8, "experiment": {"rule": "hebb"}}
@@ -23,12 +24,11 @@ HEBB = {"alpha": 5, "runs": 8, "experiment": {"rule": "hebb"}}
     ],
     ids=str,
 )
-def test_no_curve_is_clipped_and_no_text_covers_data_or_leaves_the_page(keys):
-    plan = FigurePlan(HEBB | keys, (), 1, {})
-    page = page_of("test", plan.panels, plan.table.compute(1, None))
-    with journal_style():
+def test_no_curve_is_clipped_and_no_text_covers_data_or_leaves_the_page(keys, tmp_path):
+    page = page_of(HEBB | keys, tmp_path)
+    with journal_style({}):
         canvas = FigureCanvasAgg(figure := Figure())
-        draw(figure, page)
+        draw(figure, page, {})
         canvas.draw()
         for axes, (_, drawn) in zip(figure.axes, page, strict=True):
             for trace, columns in drawn:
@@ -41,11 +41,11 @@ def test_no_curve_is_clipped_and_no_text_covers_data_or_leaves_the_page(keys):
     assert np.all(ink.max <= figure.get_size_inches())
 
 
-def test_the_best_overlap_jumps_across_a_gap():
-    plan = FigurePlan({"show": "best", "sweep": {"wedge": [0.5, 1]}, "x": "wedge", "y": "overlap"}, (), 1, {})
-    with journal_style():
+def test_the_best_overlap_jumps_across_a_gap(tmp_path):
+    page = page_of({"show": "best", "sweep": {"wedge": [0.5, 1]}, "x": "wedge", "y": "overlap"}, tmp_path)
+    with journal_style({}):
         FigureCanvasAgg(figure := Figure())
-        draw(figure, page_of("test", plan.panels, plan.table.compute(1, None)))
+        draw(figure, page, {})
     np.testing.assert_allclose(figure.axes[0].lines[0].get_ydata()[1:], [-0.7268826481, np.nan, 1, 1], atol=1e-8)
 
 

@@ -1,0 +1,56 @@
+"""Any task, done with the best parameters of its rule."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from online_perceptron.cache.store import Result
+from online_perceptron.cache.task import Progress, Runs, Task, described
+from online_perceptron.digests.values import digest
+from online_perceptron.model.bounds import Bounds
+from online_perceptron.model.experiment import Experiment
+
+# The theory and each batch of runs want the same optimum.
+_found: dict[str, tuple[dict[str, float], float, bool]] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Optimized(Task):
+    """`task` has an `experiment`, or several `experiments`, and `bounds` an entry for each.
+
+    The error is that at `at`, or else in the limit. The result gains the parameters and `on_bound`.
+    """
+
+    task: Any
+    bounds: tuple[Bounds, ...]
+    at: float | None
+
+    @property
+    def stage(self) -> str:  # type: ignore[override]
+        return str(self.task.stage)
+
+    def compute(self, threads: int, progress: Progress) -> Result:
+        if hasattr(self.task, "experiments"):
+            pairs = zip(self.task.experiments, self.bounds, strict=True)
+            tuned = tuple(each.replace(**self._best(each, bounds)[0]) if bounds else each for each, bounds in pairs)
+            return replace(self.task, experiments=tuned).compute(threads, progress)
+        values, _, on_bound = self._best(self.task.experiment, self.bounds[0])
+        result = replace(self.task, experiment=self.task.experiment.replace(**values)).compute(threads, progress)
+        return result | {name: np.array([value], float) for name, value in (values | {"on_bound": on_bound}).items()}
+
+    def _best(self, experiment: Experiment, bounds: Bounds) -> tuple[dict[str, float], float, bool]:
+        from online_perceptron.engines.theory.optimum import best_parameters
+
+        experiment = experiment.replace(inputs="spherical")
+        name = digest(described([experiment, bounds, self.at]))
+        if name not in _found:
+            _found[name] = best_parameters(experiment, bounds, self.at)
+        return _found[name]
+
+    def runs(self) -> Runs | None:
+        return self.task.runs()
+
+    def seconds(self) -> float:
+        trials = sum(60 * 5 ** (len(bounds) - 1) for bounds in self.bounds if bounds)
+        return self.task.seconds() + trials * (0.015 if self.at else 0.002)

@@ -1,0 +1,436 @@
+# yaml-language-server: $schema=docs/config.schema.json
+# Every figure is data here; docs/config.md explains the keys.
+# Unless a figure says otherwise, it shows theory and a simulation of 50 runs at N = 149.
+
+seed: 1
+
+titles:
+  drifting: "Kinouchi and Caticha: drifting rules"
+  nonmonotonic: "Inoue, Nishimori and Kabashima: non-monotonic rules"
+  beyond: What neither paper drew
+
+figures:
+  drifting:
+    fig01:
+      title: Bounds and Hebb rules under drift
+      caption: >-
+        The least error that any rule can have under drift, with random examples and with queries.
+        Hebb's rule keeps old examples and falls behind. With the optimal weight decay it saturates,
+        sooner from tabula rasa (open) than from J = 1 (filled), and with queries it meets the bound.
+      alpha: 10
+      experiment: {drift: 0.5, inputs: binary}
+      y: {range: [0.25, 0.5]}
+      show: simulation
+      series:
+        bound: {rule: {name: expected_stability}, show: theory, color: black, line: dashed}
+        bound, queries: {rule: {name: expected_stability}, queries: true, show: theory, color: black, line: solid}
+        Hebb: {rule: {name: hebb}, color: green, marker: circle}
+        Optimal Hebb: {rule: {name: hebb, decay: optimal}, color: blue, marker: square}
+        Optimal Hebb, J = 1:
+          {rule: {name: hebb, decay: optimal}, start: {overlap: 0, length: 1},
+           label: 'from $J = 1$', color: blue, marker: square, filled: true}
+        Optimal Hebb, queries: {rule: {name: hebb, decay: optimal}, queries: true, color: red, marker: star}
+        Optimal Hebb, queries, J = 1:
+          {rule: {name: hebb, decay: optimal}, queries: true, start: {overlap: 0, length: 1},
+           label: 'queries, from $J = 1$', color: red, marker: star, filled: true}
+
+    fig02:
+      title: Saturation error against drift
+      caption: >-
+        The error at which learning saturates. Expected Stability lies below Optimal Hebb, and queries
+        lower both to one curve. Circles are the benchmark, averaged over the end of each run.
+      alpha: 60
+      average_over: 10
+      experiment: {inputs: binary}
+      sweep: {drift: [0, {from: 1e-4, to: 0.1, points: 13, scale: log}, {from: 0.15, to: 2, points: 20, scale: log}]}
+      simulate_at: [0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2]
+      x: drift
+      y: {range: [0, 0.4], label: 'saturation error $\epsilon_g^\infty$'}
+      series:
+        Optimal Hebb: {rule: {name: hebb, decay: optimal}, show: theory, color: blue, line: dashed}
+        Expected Stability: {rule: {name: expected_stability}, color: black, line: solid, marker: circle}
+        queries: {rule: {name: expected_stability}, queries: true, show: theory, color: red, line: long-dashed}
+
+    fig03:
+      title: The five estimators against the benchmark
+      caption: >-
+        The relative distance of the self-adaptive rule's error from the benchmark's, on the same
+        teachers and examples, for each estimator of the tangent. Points are means over bins of α.
+      alpha: 10
+      points: 10
+      binned: true
+      experiment: {drift: 0.2, inputs: binary}
+      reference: {rule: {name: expected_stability}}
+      y: {quantity: relative_excess, label: '$|1 - \epsilon_g / \epsilon_\mathrm{benchmark}|$', scale: log}
+      show: simulation
+      series:
+        tangent: {rule: {name: self_adaptive, estimator: tan}, marker: diamond}
+        order 1: {rule: {name: self_adaptive, estimator: 1}, label: '$\hat\lambda_1$', marker: square}
+        order 3: {rule: {name: self_adaptive, estimator: 3}, label: '$\hat\lambda_3$', marker: circle}
+        order 5: {rule: {name: self_adaptive, estimator: 5}, label: '$\hat\lambda_5$', marker: triangle}
+        order 7: {rule: {name: self_adaptive, estimator: 7}, label: '$\hat\lambda_7$', marker: star}
+
+    fig04:
+      title: How fast to forget
+      caption: >-
+        The self-adaptive rule while a drift starts and stops. With a small ω its estimate of the error
+        lags, and with a large one that estimate is mostly noise.
+      alpha: 25
+      points: 25
+      size: 99
+      experiment: &window {drift: [[0, 0], [5, 0.2], [15, 0]], inputs: binary}
+      y: {range: [0, 0.5]}
+      show: simulation
+      series:
+        omega 0.2: {rule: {name: self_adaptive, omega: 0.2}, label: '$\omega = 0.2$', color: blue, marker: circle}
+        omega 2: {rule: {name: self_adaptive, omega: 2}, label: '$\omega = 2$', color: red, marker: square}
+        omega 20: {rule: {name: self_adaptive, omega: 20}, label: '$\omega = 20$', color: green, marker: triangle}
+        omega N: {rule: {name: self_adaptive, omega: size}, label: '$\omega = N$', color: purple, marker: diamond}
+        benchmark: &benchmark {rule: {name: expected_stability}, color: black, marker: band, line: solid, points: 200}
+
+    fig05:
+      title: The self-adaptive rule against the bound
+      caption: The self-adaptive rule stays close to the bound at every drift, though it is not told the drift.
+      alpha: 20
+      experiment: {inputs: binary}
+      sweep: {drift: [0, 0.05, 0.2, 0.5]}
+      y: {range: [0, 0.5]}
+      series:
+        bound: {rule: {name: expected_stability}, show: theory, line: solid}
+        self-adaptive: {rule: {name: self_adaptive}, show: simulation, marker: circle}
+
+    fig06:
+      title: Four rules while the drift starts and stops
+      caption: >-
+        The self-adaptive rule follows the benchmark through both changes. Optimal Hebb, whose decay is
+        told the present drift, recovers more slowly, and plain Hebb slowest.
+      alpha: 25
+      points: 25
+      size: 99
+      experiment: *window
+      y: {range: [0, 0.5]}
+      show: simulation
+      series:
+        Hebb: {rule: {name: hebb}, color: green, marker: square}
+        Optimal Hebb: {rule: {name: hebb, decay: optimal}, color: blue, marker: triangle}
+        self-adaptive: {rule: {name: self_adaptive}, color: red, marker: circle}
+        benchmark: *benchmark
+
+    fig07:
+      title: The Wisconsin test
+      caption: >-
+        The teacher is suddenly replaced. Hebb's rule learns the first one well and then clings to it.
+        The self-adaptive rule learns each new teacher almost as fast as the benchmark does.
+      alpha: 25
+      size: 99
+      experiment: {switches: [10, 15, 20], inputs: binary}
+      y: {quantity: ability, range: [0.5, 1]}
+      show: simulation
+      series:
+        Hebb: {rule: {name: hebb}, color: green, marker: band, line: dotted}
+        self-adaptive: {rule: {name: self_adaptive}, color: red, marker: band, line: dashed}
+        benchmark: *benchmark
+
+  nonmonotonic:
+    fig01:
+      title: Error against overlap
+      caption: E(R) for several wedges. For a narrow wedge it has a local minimum at a negative overlap.
+      show: landscape
+      sweep: {wedge: [inf, 2, 1, 0.5, 0]}
+      x: overlap
+
+    fig02:
+      title: The least error, and the perceptron's
+      caption: >-
+        The least error that any student can have is largest at its cusp, at the second critical width.
+        The perceptron halts well above it, and at the first critical width it merely guesses.
+      <<: &against_wedge
+        alpha: 200
+        sweep: {wedge: {from: 0, to: 3, points: 51}}
+        simulate_at: {from: 0.5, to: 2.5, points: 9}
+        x: {quantity: wedge, marks: [a_c2, a_c1]}
+        experiment: &start {start: {overlap: 0.01, length: 0.1}}
+        series:
+          best possible: {show: best, color: black, line: solid}
+          perceptron: {rule: {name: perceptron}, color: red, line: dashed, marker: circle}
+
+    fig03:
+      title: The best overlap, and the perceptron's
+      caption: >-
+        The best overlap jumps from the local minimum of E(R) to R = 1 at the second critical width.
+        The perceptron's overlap changes sign at the first.
+      <<: *against_wedge
+      y: overlap
+
+    fig04:
+      title: Perceptron flows on a learnable rule
+      caption: >-
+        Every start (dots) flows to R = 1. A long student first shrinks, and a short, well-aligned one
+        first loses overlap.
+      alpha: 500
+      <<: &flow {x: {quantity: overlap, range: [-1, 1]}, y: length, points: 12}
+      experiment: {rule: {name: perceptron}}
+      sweep:
+        start:
+          - {overlap: -0.9, length: 0.5}
+          - {overlap: -0.9, length: 3}
+          - {overlap: 0.01, length: 0.1}
+          - {overlap: 0.01, length: 2}
+          - {overlap: 0.01, length: 3}
+          - {overlap: 0.9, length: 0.2}
+
+    fig05:
+      title: Perceptron flows on an unlearnable rule
+      caption: Every start (dots) flows to one fixed point (star), even a start at R = 1.
+      alpha: 200
+      <<: *flow
+      experiment: {rule: {name: perceptron}, wedge: 2}
+      series:
+        perceptron:
+          sweep:
+            start:
+              - {overlap: -0.9, length: 0.5}
+              - {overlap: -0.9, length: 3}
+              - {overlap: 0.01, length: 0.1}
+              - {overlap: 0.01, length: 2}
+              - {overlap: 0.01, length: 3}
+              - {overlap: 0.9, length: 0.2}
+              - {overlap: 1, length: 3}
+        fixed point: {show: limit}
+
+    fig06:
+      title: Hebbian flows
+      caption: The length grows without end. The overlap tends to 1 for a wide wedge, and to −1 for a narrow one.
+      alpha: 50
+      <<: *flow
+      experiment: &hebb {rule: {name: hebb}, start: {overlap: 0.01, length: 0.1}}
+      sweep: {wedge: [inf, 2, 0.5]}
+
+    fig07:
+      title: Hebbian learning curves
+      caption: >-
+        With a narrow wedge Hebb's rule over-trains: the error passes through the least possible value,
+        E(R*), and rises again.
+      alpha: 100
+      points: 25
+      experiment: *hebb
+      series:
+        Hebb: {sweep: {wedge: [inf, 2, 0.5]}}
+        least error, a = 0.5: {show: best, wedge: 0.5, label: '$E(R_*)$'}
+        limit, a = 0.5: {show: limit, wedge: 0.5, label: '$1 - 2H(0.5)$'}
+        limit, a = 2: {show: limit, wedge: 2, label: '$2H(2)$'}
+
+    fig08:
+      title: Hebb's rule with label noise
+      caption: >-
+        Label noise delays the over-training and does not prevent it. Both curves touch the same
+        minimum, although the paper's text denies one to the noisier.
+      alpha: [0.1, 1000]
+      experiment: {<<: *hebb, wedge: 0.5}
+      x: {scale: log}
+      series:
+        Hebb: {sweep: {noise: [0.01, 0.2]}}
+        least error: &least {show: best, label: '$E(R_*)$'}
+        limit: &overtrained {show: limit, label: '$1 - 2H(a)$'}
+
+    fig09:
+      title: Optimal-rate perceptron, wide wedge
+      caption: At the optimal rate the length peaks at the same overlap from every start, and then shrinks.
+      alpha: 200
+      experiment: {rule: {name: perceptron, rate: optimal}, wedge: 2, start: {overlap: 0.01}}
+      sweep: {start.length: [0.1, 1, 2]}
+      points: 12
+      x: {quantity: overlap, range: [0, 1]}
+      y: {quantity: length, range: [0, 35]}
+
+    fig10:
+      title: Optimal-rate perceptron, narrow wedge
+      caption: With a narrow wedge the optimal rate is negative, and the length diverges as R → 1.
+      alpha: 200
+      experiment: {rule: {name: perceptron, rate: optimal}, wedge: 0.5, start: {overlap: 0.01}}
+      sweep: {start.length: [0.1, 1, 2]}
+      points: 12
+      x: {quantity: overlap, range: [0, 1]}
+      y: {quantity: length, scale: log}
+
+    fig11:
+      title: The optimal rate helps with a wide wedge
+      caption: At the optimal rate the perceptron heads for the least possible error. At a constant rate it halts far above.
+      alpha: 100
+      experiment: {<<: *start, wedge: 2}
+      y: {range: [0, 0.5]}
+      series:
+        optimal rate: {rule: {name: perceptron, rate: optimal}}
+        constant rate: {rule: {name: perceptron}, label: '$g = 1$'}
+        least error: {show: best, label: '$2H(a)$'}
+
+    fig12:
+      title: The optimal rate harms with a narrow wedge
+      caption: >-
+        The optimal rate drives the overlap to +1 or to −1, whichever sign it starts with. Both ends
+        are worse than where a constant rate halts.
+      alpha: [0.01, 1000]
+      experiment: {<<: *start, rule: {name: perceptron}, wedge: 0.5}
+      x: {scale: log}
+      series:
+        optimal rate, from above: {rule: {rate: optimal}, label: 'optimal, $R_0 > 0$'}
+        optimal rate, from below: {rule: {rate: optimal}, start: {overlap: -0.01}, label: 'optimal, $R_0 < 0$'}
+        constant rate: {label: '$g = 1$'}
+        limit from above: {show: limit, rule: {rate: optimal}, label: '$2H(a)$'}
+        limit from below: {<<: *overtrained, rule: {rate: optimal}, start: {overlap: -0.01}}
+        limit at a constant rate: {show: limit, label: '$E(1 - 2\Delta)$'}
+
+    fig13:
+      title: Queries end the over-training
+      caption: >-
+        With queries Hebb's rule settles in the local minimum of E(R), where without them it runs past.
+        For this wedge that minimum is not the least possible error.
+      alpha: 100
+      experiment: {<<: *hebb, wedge: 1}
+      y: {range: [0.46, 0.54]}
+      series:
+        queries: {queries: true}
+        random examples: {}
+        limit with queries: {show: limit, queries: true, label: '$E(R_*)$'}
+
+    fig14:
+      title: Weight decay ends the over-training
+      caption: With the optimal weight decay Hebb's rule settles at the least possible error.
+      alpha: 100
+      experiment: {<<: *hebb, wedge: 0.5}
+      y: {range: [0.27, 0.51]}
+      series:
+        optimal decay: {rule: {decay: optimal}}
+        no decay: {}
+        least error: *least
+        limit without decay: *overtrained
+
+  beyond:
+    saturation_exponents:
+      title: Three exponents
+      caption: >-
+        The saturation error is a power of the drift, with one exponent for Optimal Hebb, a larger one for
+        Expected Stability, and the largest with queries. The slopes are fitted at the smallest drifts.
+      alpha: 400
+      sweep: {drift: {from: 1e-6, to: 1, points: 19, scale: log}}
+      simulate_at: [1e-3, 1e-2, 0.1, 1]
+      slope: [1e-6, 1e-5]
+      x: drift
+      y: {scale: log, label: 'saturation error $\epsilon_g^\infty$'}
+      series:
+        Optimal Hebb: {rule: {name: hebb, decay: optimal}}
+        Expected Stability: {rule: {name: expected_stability}}
+        queries: {rule: {name: expected_stability}, queries: true}
+
+    undrawn_sections:
+      title: The second paper's undrawn sections
+      caption: >-
+        (a) Label noise halts the perceptron at a fixed point. (b) The optimal rate hardly helps Hebb's
+        rule on a wide wedge, but on a narrower one it turns the flow round, towards the least error.
+        (c) The annealed rate gives the same slope for every bk above 1, and a shallower one below.
+        (d) Optimised queries near the least error exponentially, and plain queries as a power.
+      experiment: *start
+      points: 12
+      x: {scale: log}
+      panels:
+        noisy perceptron:
+          alpha: [0.1, 1000]
+          experiment: {rule: {name: perceptron}}
+          sweep: {noise: [0, 0.01, 0.1]}
+        optimal-rate Hebb:
+          alpha: [0.1, 1000]
+          experiment: {rule: {name: hebb}}
+          sweep: {wedge: [2, 1]}
+          series:
+            optimal rate: {rule: {rate: optimal}}
+            constant rate: {label: '$g = 1$', filled: true}
+        annealed rate, $a = 2$:
+          alpha: [1, 1e6]
+          experiment: {rule: {name: perceptron, rate: annealed}, wedge: 2, start: {alpha: 1}}
+          reference: best
+          y: {quantity: excess, scale: log, label: '$\epsilon_g - 2H(a)$'}
+          show: theory
+          slope: [1e5, 1e6]
+          series:
+            bk = 0.5: {rule: {k: 0.8592}, label: '$bk = 0.5$'}
+            bk = 1: {rule: {k: 1.7184}, label: '$bk = 1$'}
+            bk = 2: {rule: {k: 3.4369}, label: '$bk = 2$'}
+            bk = 4: {rule: {k: 6.8738}, label: '$bk = 4$'}
+        queries, $a = 2$:
+          alpha: 24
+          experiment: {rule: {name: hebb}, wedge: 2, queries: true}
+          reference: best
+          x: {scale: linear}
+          y: {quantity: excess, scale: log, label: '$\epsilon_g - 2H(a)$'}
+          series:
+            optimised queries: {rule: {rate: optimal}}
+            plain queries: {}
+
+    finite_size:
+      title: Finite-size corrections
+      caption: >-
+        Simulation minus theory, averaged over the second half of each run. (a) The benchmark lies below
+        the bound, and the self-adaptive rule above its own theory. (b) Both gaps close as 1/N.
+      alpha: 6
+      runs: 5000
+      sweep: {size: [10, 30, 100, 300, 1000]}
+      reference: theory
+      x: size
+      series:
+        benchmark: {rule: {name: expected_stability}}
+        self-adaptive: {rule: {name: self_adaptive}}
+      panels:
+        sign: {y: {quantity: excess, label: 'simulation $-$ theory'}}
+        magnitude: {y: {quantity: abs_excess, scale: log, label: '$|$simulation $-$ theory$|$'}, slope: [30, 1000]}
+
+    best_estimator:
+      title: Which estimator, and which ω
+      caption: >-
+        How far the self-adaptive rule's mean error lies above that of Expected Stability while both are
+        learning. (a, b) The best order of the estimator rises with the drift. (c, d) A small ω is best under
+        fast drift. Under slow drift the theory favours a large ω, whose noise spoils it at finite N.
+      alpha: 10
+      average_over: 9
+      stationary: false
+      runs: 200
+      experiment: {rule: {name: self_adaptive}}
+      reference: {rule: {name: expected_stability}}
+      sweep: {drift: {from: 0.01, to: 3, points: 15, scale: log}}
+      simulate_at: [0.01, 0.04, 0.2, 0.5, 1.2, 3]
+      x: drift
+      y: {quantity: relative_excess, scale: log, range: [0.001, 0.2], label: relative excess error}
+      panels:
+        estimators, theory: {show: theory, sweep: {estimator: [1, 3, 5, 7]}}
+        estimators, simulation: {show: simulation, sweep: {estimator: [1, 3, 5, 7]}}
+        forgetting rates, theory: {show: theory, sweep: {omega: [0.5, 2, 8]}}
+        forgetting rates, simulation: {show: simulation, sweep: {omega: [0.5, 2, 8]}}
+
+    crossed:
+      title: A teacher that drifts and has a wedge
+      caption: >-
+        The two papers crossed. The self-adaptive rule takes the wedge's mistakes for ignorance, keeps
+        taking large steps, and ends far above the bound. The perceptron does better, and so for a long
+        time does Hebb's rule.
+      alpha: 40
+      experiment: {wedge: 2, drift: 0.05}
+      series:
+        Expected Stability: {rule: {name: expected_stability}}
+        Hebb: {rule: {name: hebb}}
+        self-adaptive: {rule: {name: self_adaptive}}
+        perceptron: {rule: {name: perceptron}}
+
+    barrier:
+      title: Across the barrier
+      caption: >-
+        Optimised queries stall on the local maximum of E(R). Expected Stability, with random examples,
+        crosses it and nears the least error. Adaline and relaxation settle at a negative overlap.
+      alpha: 100
+      points: 25
+      experiment: {<<: *start, wedge: 1}
+      series:
+        Expected Stability: {rule: {name: expected_stability}}
+        optimised queries: {rule: {name: hebb, rate: optimal}, queries: true}
+        Adaline: {rule: {name: adaline}}
+        relaxation: {rule: {name: relaxation}}
+        barrier: {show: limit, rule: {name: hebb, rate: optimal}, queries: true, label: '$E(|R_*|)$'}
+        least error: {show: best, label: '$2H(a)$'}
