@@ -1,5 +1,6 @@
 """The functions that users call. Each checks its input and hands the work to an engine."""
 
+import functools
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import SimpleNamespace
@@ -19,7 +20,7 @@ from online_perceptron.model.teacher import Floats
 from online_perceptron.model.values import Allowed
 
 if TYPE_CHECKING:
-    from pandas import DataFrame, Series
+    from pandas import DataFrame, Index, Series
 
 
 THREADS = Allowed(least=1, most=4096, whole=True)
@@ -53,7 +54,15 @@ def stationary(experiment: Experiment, *, extra: Iterable[str] = ()) -> "Series[
 
     from online_perceptron.engines.theory.stationary import stationary_values
 
-    return Series(stationary_values(experiment, names))
+    return Series(np.array([*stationary_values(experiment, names).values()]), _index(*names).view())
+
+
+@functools.cache
+def _index(*names: str) -> "Index[str]":
+    """Made once, since it takes a tenth of the time of a stationary value."""
+    from pandas import Index
+
+    return Index(names)
 
 
 def optimize(

@@ -268,7 +268,7 @@ MERGES = "l0: &l0 {a: 1}\n" + "".join(f"l{n + 1}: &l{n + 1} {{<<: [*l{n}, *l{n}]
     [
         (NINE_BY_NINE, "past the limit"),
         (MERGES, "past the limit"),
-        ("a: " + "[" * 100_000, "past the limit"),
+        ("a: " + "[" * 100_000, "maximum nesting depth"),
         ("figures: &a {mine: *a}", "lies within what it stands for"),
         ("figures:\n\tmine: {}", "line 2.*\nIndent with spaces"),
         ('a: "$\\omega$"', "line 1.*\nPut TeX in single quotes"),
@@ -293,9 +293,9 @@ def test_a_huge_figure_is_refused_uncounted_and_costs_the_others_nothing(monkeyp
 def test_each_rule_file_gets_its_own_helpers(plan, tmp_path):
     for name, value in (("a", 1.0), ("b", 2.0)):
         (tmp_path / name).mkdir()
-        (tmp_path / name / "helpers.py").write_text(f"STEP = {value}")
+        (tmp_path / name / "steps.py").write_text(f"STEP = {value}")
         (tmp_path / name / "rules.py").write_text(
-            f"import helpers, online_perceptron as op\n@op.rule\ndef {name}(): return helpers.STEP"
+            f"import steps, online_perceptron as op\n@op.rule\ndef {name}(): return steps.STEP"
         )
     files = f"rule_files: ['{tmp_path}/a/rules.py', '{tmp_path}/b/rules.py']"
     plan(files)

@@ -160,7 +160,7 @@ def test_a_constant_in_an_enum_is_compiled_afresh():
     [
         ("30 * BASE**-2", "gives 0 where Python gives 0.3"),
         ("30 * BASE**-2 if 1000 < alpha < 1001 else 1.0", "gives 0 where Python gives 0.3"),
-        ("1e-19 * BASE**19", "where Python gives 1"),
+        ("1e-20 * (BASE * 10_000_000_000 * 1_000_000_000)", "where Python gives 1"),
         ("random.gauss(1, 1)", "uses `random`"),
         ("1.0 + (np.random.rand() < 1e-9)", "uses `numpy.random`"),
         ("gauss(1, 1)", "uses `random`"),

@@ -44,7 +44,10 @@ def assert_like_plain_vectors(experiment, alpha, size, runs):
     for name, values in plain.simulate(experiment, alpha, size, runs).items():
         sem = values.std(ddof=1) / np.sqrt(runs)
         assert_within_errors(ours[name], ours[f"{name}_sem"], values.mean(), sem)
-        assert ours[f"{name}_sem"] == pytest.approx(sem, rel=8 / np.sqrt(runs))
+        # A standard error has an error of its own, which grows with the tails of the distribution.
+        kurtosis = np.mean((values - values.mean()) ** 4) / values.var() ** 2 if sem > 1e-14 else 3
+        sem_error = sem * np.sqrt((kurtosis - 1) / (4 * runs))
+        assert_within_errors(ours[f"{name}_sem"], sem_error, sem, sem_error)
 
 
 @pytest.mark.parametrize("keys", MIXES, ids=str)

@@ -34,7 +34,9 @@ def test_no_rule_gains_overlap_faster_than_expected_stability(experiment):
     start = {"overlap": 0.3, "length": 1, "alpha": 1}
     rival = experiment.replace(start=start, switches=[])
     bound = rival.replace(rule="expected_stability")
-    assert (op.integrate(rival, [2, 6]).overlap <= op.integrate(bound, [2, 6]).overlap + 1e-9).all()
+    # Where evasion has driven the overlap below 0, mere noise raises it, and there is no bound.
+    best = np.maximum(op.integrate(bound, [2, 6]).overlap, 0)
+    assert (op.integrate(rival, [2, 6]).overlap <= best + 1e-9).all()
 
 
 def test_a_switch_comes_just_after_the_measurement():

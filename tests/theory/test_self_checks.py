@@ -5,9 +5,11 @@ import math
 import numpy as np
 import pytest
 from helpers import experiments
-from hypothesis import assume, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 
 import online_perceptron as op
+from online_perceptron.engines.theory import stationary
+from online_perceptron.engines.theory.fixed_point import fixed_point
 
 OPTIMAL_HEBB = {"name": "hebb", "decay": "optimal"}
 
@@ -37,12 +39,24 @@ def test_other_slow_processes_are_too(keys, overlap):
 @settings(max_examples=60)
 @given(experiments())
 def test_a_limit_is_found_wherever_the_curve_plainly_converges(experiment):
+    assume(experiment.rule.name != "self_calibrating")  # it takes seconds to get this far, and has its own test
     try:
         late = op.integrate(experiment, [1e7, 1e8]).error
     except op.ComputationError:
         assume(False)
     assume(abs(late[1] - late[0]) < 1e-9)
     assert op.stationary(experiment).error == pytest.approx(late[1], abs=1e-7)
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.filter_too_much])
+@given(experiments())
+def test_the_quick_way_to_a_limit_agrees_with_the_sure_one(experiment):
+    assume(experiment.rule.name != "self_calibrating")
+    flow = stationary._last_flow(experiment)
+    assume((quick := fixed_point(flow, [])) is not None)
+    sure = stationary._end_of_path(flow)[1]
+    assert np.tanh(quick[1][0]) == pytest.approx(np.tanh(sure[0]), abs=1e-8)
+    assert quick[1][flow.acting[1:]] == pytest.approx(sure[flow.acting[1:]], abs=1e-7)
 
 
 def test_a_limit_belongs_to_its_own_start_even_beside_the_divide():

@@ -38,6 +38,8 @@ Marker = Literal["circle", "square", "triangle", "diamond", "star", "wedge", "pl
 def _text(value: Any) -> str:
     if isinstance(value, Mapping | list):
         raise ValueError(f"{value!r} is not text. Put it in quotes.")
+    if not str(value).strip():
+        raise ValueError("it is blank.")
     return str(value)
 
 
@@ -328,7 +330,9 @@ class Figure(Panel):
         description="A figure, as GROUP/NAME, from whose keys to start. Its title and caption stay behind.",
     )
     title: Label | None = Field(default=None, description="Its heading in the report.")
-    caption: Text = Field(default="", description="Its caption in the report.")
+    caption: Annotated[str, BeforeValidator(lambda text: "" if text == "" else _text(text))] = Field(
+        default="", description="Its caption in the report."
+    )
     style: Style = Field(
         default=None, description="Matplotlib settings, as a mapping or a style file, over the top level's."
     )

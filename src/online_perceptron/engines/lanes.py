@@ -44,7 +44,7 @@ SHARED = (
     *("rate", "relative", "shrink", "cosine", "sine", "jitter", "flight_cosine", "flight_sine"),  # a step
     *("decay", "synaptic_noise", "annealing", "optimal", "scale_free", "begin", "unit", "gain"),  # the flow
 )
-COUNTS = ("count", "memories", "rows", "chunks", "settling", "measuring", "splits", "kink_count")
+COUNTS = ("count", "memories", "rows", "chunks", "settling", "measuring", "splits", "coarse", "kink_count")
 ADDRESSES = (
     "address",
     "vectors",

@@ -28,6 +28,7 @@ from online_perceptron.engines.lanes import (
 from online_perceptron.errors import RuleError
 from online_perceptron.model.declaration import Definition, Formula, argument_names
 from online_perceptron.model.experiment import Experiment, Phase
+from online_perceptron.model.rules import BUILT_IN
 from online_perceptron.model.state import MEMORIES
 from online_perceptron.model.teacher import Floats
 from online_perceptron.simd.compiler import TWO_AT_ONCE, Loop, entry_point, inlined, loop_kernel
@@ -36,6 +37,13 @@ from online_perceptron.simd.intrinsics import call, count_numbers, reals_at
 # How many examples test a new rule, and how many each later value of its parameters.
 FIRST_TRIALS, LATER_TRIALS = 400, 8
 
+
+def _name_and_constants(definition: Definition) -> tuple[str, set[float]]:
+    walk = definition.walk()
+    return digest(walk.words), walk.numbers
+
+
+_BUILT_IN = {id(definition): _name_and_constants(definition) for definition in BUILT_IN}
 _kernels: dict[str, int] = {}
 _tested: set[tuple[object, ...]] = set()
 
@@ -53,9 +61,10 @@ class CompiledRule:
         self.fields |= dict(zip(definition.memories, MEMORIES, strict=False))
         self.answers = ("modulation", *CHANGES[: len(definition.memories)])
 
-        walk, parameters = definition.walk(), experiment.rule.numbers({"size": size})
-        self.numbers = sorted(filter(math.isfinite, walk.numbers | {*parameters.values()}))
-        name = digest(walk.words)
+        # What a user's rule reads may change between two calls, so it is looked at each time.
+        name, constants = _BUILT_IN.get(id(definition)) or _name_and_constants(definition)
+        parameters = experiment.rule.numbers({"size": size})
+        self.numbers = sorted(filter(math.isfinite, constants | {*parameters.values()}))
         is_new = name not in _kernels
         self.address = self._compile() if is_new else _kernels[name]
         if (name, size < math.inf, *parameters.values()) not in _tested:

@@ -1,18 +1,21 @@
 """Expected Stability for a student that is told nothing, and fits R, a and λ to its own stabilities.
 
 The fit is a Kalman filter on the probability p(Δ) of each label. Each guess moves on a logistic scale,
-which keeps it within its range. The memories rr to ll are the covariance of the three, times N.
+which keeps it within its range. The scale of λ begins below 0, so that a guess of no noise can still
+rise quickly. The memories rr to ll are the covariance of the three, times N.
 """
 
 import math
 from typing import Annotated
 
+import numpy as np
+
 from online_perceptron.maths import exp
 from online_perceptron.model.declaration import rule
-from online_perceptron.model.teacher import label_evidence
+from online_perceptron.model.teacher import Floats, label_evidence
 from online_perceptron.model.values import Allowed
 
-LEAST_OVERLAP, LEAST_WEDGE, MOST_WEDGE, MOST_NOISE = 0.1, 1.3, 4.0, 0.3
+LEAST_OVERLAP, LEAST_WEDGE, MOST_WEDGE, LEAST_NOISE, MOST_NOISE = 0.1, 1.3, 4.0, 0.0035, 0.3
 START = {"overlap_guess": 0.6, "wedge_guess": 2.5, "noise_guess": 0.1}
 START |= {"rr": 100, "ra": 0, "rl": 0, "aa": 10, "al": 0, "ll": 300}
 # How fast the filter takes each of the three to change, as a variance for each unit of α.
@@ -22,13 +25,13 @@ Agility = Annotated[float, Allowed(least=0, most=1000)]
 def in_range(overlap: float, wedge: float, noise: float) -> tuple[float, float, float, float]:
     """(R, s, a, λ), since at small N a step can overshoot."""
     R = min(max(overlap, LEAST_OVERLAP), 1 - 1e-7)
-    return R, math.sqrt(1 - R * R), min(max(wedge, LEAST_WEDGE), MOST_WEDGE), min(max(noise, 1e-4), MOST_NOISE)
+    return R, math.sqrt(1 - R * R), min(max(wedge, LEAST_WEDGE), MOST_WEDGE), min(max(noise, LEAST_NOISE), MOST_NOISE)
 
 
 def calibrate(
     stability: float, overlap_guess: float, wedge_guess: float, noise_guess: float,
     rr: float, ra: float, rl: float, aa: float, al: float, ll: float,
-    overlap_agility: Agility = 5.5, wedge_agility: Agility = 0.03, noise_agility: Agility = 20,
+    overlap_agility: Agility = 4.5, wedge_agility: Agility = 0.02, noise_agility: Agility = 5.2,
 ) -> tuple[float, ...]:  # fmt: skip
     R, s, a, noise = in_range(overlap_guess, wedge_guess, noise_guess)
     p, pull, _ = label_evidence(stability, R, s, a, noise, 0.0)
@@ -36,21 +39,27 @@ def calibrate(
     by_wedge = (1 - 2 * noise) * edges / (math.sqrt(2 * math.pi) * s * p)  # the derivatives of ln p
     by_overlap = (stability * pull / (p * s) + a * R * by_wedge) / (s * s)
     by_noise = (1 - 2 * p) / ((1 - 2 * noise) * p)
-    room = (R - LEAST_OVERLAP) * (1 - R), (a - LEAST_WEDGE) * (MOST_WEDGE - a), noise * (MOST_NOISE - noise)
+    room = (R - LEAST_OVERLAP) * (1 - R), (a - LEAST_WEDGE) * (MOST_WEDGE - a), (noise + 0.08) * (MOST_NOISE - noise)
     yr, ya, yl = by_overlap * room[0], by_wedge * room[1], by_noise * room[2]
     kr, ka, kl = rr * yr + ra * ya + rl * yl, ra * yr + aa * ya + al * yl, rl * yr + al * ya + ll * yl
     trust = 1 / (1 + abs(kr * yr + ka * ya + kl * yl) / 100)  # no one example may upset the fit
     return (
-        trust * kr * room[0] + 0.25 * (1 - R) * (1 - overlap_guess),  # a student expects to improve
-        trust * ka * room[1] + 0.0006 * (2.5 - wedge_guess),  # and these keep off the ends of their ranges
-        trust * kl * room[2] + 0.004 * (0.1 - noise_guess),
+        trust * kr * room[0] + 0.22 * (1 - R) * (1 - overlap_guess),  # a student expects to improve
+        trust * ka * room[1] + 0.0003 * (2.5 - wedge_guess),  # and these keep off the ends of their ranges
+        trust * kl * room[2] + 0.01 * (0.1 - noise_guess) + 20 * max(LEAST_NOISE - noise_guess, 0.0),
         overlap_agility - trust * kr * kr - rr / 1000, -trust * kr * ka - ra / 1000, -trust * kr * kl - rl / 1000,
         wedge_agility - trust * ka * ka - aa / 1000, -trust * ka * kl - al / 1000,
         noise_agility - trust * kl * kl - ll / 1000,
     )  # fmt: skip
 
 
-@rule(scale_free=True, memory=calibrate, memory_start=START, learns_from_queries=False)
+def sharp_turns(overlap_guess: float, wedge_guess: float, noise_guess: float) -> Floats:
+    """The rule turns where the label of the guessed teacher changes, which need not be where the true one's does."""
+    R, s, a, _ = in_range(overlap_guess, wedge_guess, noise_guess)
+    return np.add.outer([-a, 0, a], s * np.arange(-6, 6.1, 0.5)) / R
+
+
+@rule(scale_free=True, kinks=sharp_turns, memory=calibrate, memory_start=START, learns_from_queries=False)
 def self_calibrating(stability: float, overlap_guess: float, wedge_guess: float, noise_guess: float) -> float:
     """KC (16), with the student's guesses in place of the truth."""
     R, s, a, noise = in_range(overlap_guess, wedge_guess, noise_guess)

@@ -19,6 +19,7 @@ NODES, WEIGHTS = np.polynomial.legendre.leggauss(ORDER)
 REACH = 9.0
 # The edges of the panels that resolve a normal density, in its standard deviations.
 BUMP = np.array([-REACH, -6.75, -5.25, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5.25, 6.75, REACH])
+COARSE_BUMP = np.array([-REACH, -3, 0, 3, REACH])
 MOST_EDGES = 256
 # Where `average` leaves ⟨fσz⟩, ⟨fΔ⟩, ⟨f²⟩ and the mean change of each memory.
 PULL, ALONG, SQUARE, FIRST_MEMORY = range(4)
@@ -35,19 +36,23 @@ def weigh(
 
 
 def place_edges(lanes: Lanes, edges: Any) -> int:
-    """Write rising edges that close in on each Δ at which the label changes, and count them."""
+    """Write rising edges that close in on each Δ at which the label changes, and count them.
+
+    The coarse grid has a quarter of the panels, and is good to about 1e-5.
+    """
     overlap, spread = abs(lanes.overlap[0]), lanes.spread[0]
     if lanes.field_noise > 0:
         overlap, spread, _ = blurred(overlap, spread, lanes.field_noise)
     width = spread / overlap if spread < overlap else 1.0
-    count, distance = 0, width / 64
+    bump_edges, growth = (COARSE_BUMP, 8) if lanes.coarse else (BUMP, 2)
+    count, distance = 0, width / (8 if lanes.coarse else 64)
     while distance < 1:  # rules turn sharply at 0, on a scale that may lie anywhere above the width
         edges[count], edges[count + 1] = -distance, distance
-        count, distance = count + 2, distance * (2 if distance < 1e9 * width else 16)
+        count, distance = count + 2, distance * (growth if distance < 1e9 * width else 8 * growth)
     for bump in range(1 if width == 1 else 2 if lanes.wedge > 2 * REACH * overlap else 4):
         centre = 0.0 if bump < 2 else (2 * bump - 5) * lanes.wedge / overlap
-        for index in range(len(BUMP)):
-            edges[count] = centre + BUMP[index] * (width if bump else 1.0)
+        for index in range(len(bump_edges)):
+            edges[count] = centre + bump_edges[index] * (width if bump else 1.0)
             count += 1
     for index in range(1, count):
         edge, place = edges[index], index

@@ -48,16 +48,21 @@ def follow(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance
     )
 
 
-def disagreement(flow: Flow, times: Floats, rows: Floats) -> float:
-    """How far a much finer grid moves the averages, at up to 24 of these states."""
-    worst, splits, landmarks = 0.0, int(flow.lanes["splits"]), _landmarks(flow)
+def disagreement(flow: Flow, times: Floats, rows: Floats, searching: bool = True) -> float:
+    """How far a finer grid moves the averages, at up to 24 of these states.
+
+    A `searching` grid is much finer, and has edges wherever a narrow window is likely.
+    """
+    worst, splits, landmarks = 0.0, int(flow.lanes["splits"]), _landmarks(flow) if searching else []
     for index in range(len(times) - 1, -1, -math.ceil(len(times) / 24)):
         flow(times[index], rows[index])
         ours = flow.sums.copy()
         shift = (FINE_EDGES[1] - FINE_EDGES[0]) * (0.618 * (index + 1) % 1)
-        finer = flow.averages(times[index], rows[index], np.append(FINE_EDGES + shift, landmarks), splits + 1)
+        more_edges = np.append(FINE_EDGES + shift, landmarks) if searching else np.empty(0)
+        finer = flow.averages(times[index], rows[index], more_edges, splits + 1)
         scale = 1 + abs(finer)
-        scale[[PULL, ALONG]], scale[SQUARE] = math.sqrt(finer[SQUARE]) + 1e-10, finer[SQUARE] + 1e-10
+        scale[PULL] = scale[ALONG] = math.sqrt(finer[SQUARE]) + 1e-10
+        scale[SQUARE] = finer[SQUARE] + 1e-10
         rounding = 1e-15 / flow.lanes["spread"][0] if flow.experiment.wedge < math.inf else 0
         worst = max(worst, (abs(ours - finer) / scale).max() - rounding)
     return worst

@@ -1,5 +1,6 @@
 """The equations of one experiment during one phase, ready to be solved."""
 
+import functools
 import math
 from collections.abc import Callable
 
@@ -130,7 +131,18 @@ class Flow:
             slopes[:, column] = (above - below) / (2 * shifts[column])
         return slopes
 
-    @property
+    def jacobians(self, times: Floats, rows: Floats) -> Floats:
+        """A rougher Jacobian of the acting variables at each of several states, by forward differences."""
+        directions = np.vstack([np.zeros(rows.shape[1]), np.eye(rows.shape[1])[self.acting]])
+        shifts = 1e-5 * self.scales(rows[-1])
+        states = rows[:, None] + shifts * directions
+        changes = np.empty_like(states)
+        for time, nearby, results in zip(times.tolist(), states, changes, strict=True):
+            for state, change in zip(nearby, results, strict=True):
+                self.equations(state, time, self.address, change)
+        return np.asarray((changes[:, 1:] - changes[:, :1])[..., self.acting] / shifts[self.acting, None])
+
+    @functools.cached_property
     def acting(self) -> list[int]:
         """The variables that act back on the flow. The others only keep count."""
         read, constant_rate = self.definition.inputs, not isinstance(self.experiment.rule.rate, str)

@@ -61,7 +61,8 @@ class Solver:
     def _by_lsoda(self, variables: Floats, clocks: Floats, floors: Floats) -> Floats | None:
         rows, report = odeint(  # type: ignore[call-overload]
             self.flow.equations, variables, clocks, (self.flow.address, np.empty(len(variables))),
-            Dfun=self._slopes, full_output=True, rtol=self.tolerance, atol=self.tolerance * floors,
+            Dfun=self._slopes if self.tolerance < 1e-6 else None,
+            full_output=True, rtol=self.tolerance, atol=self.tolerance * floors,
             h0=min(self.tolerance**0.5 / 10, clocks[-1] - clocks[0]), mxstep=2500, tcrit=clocks[-1:],
         )  # fmt: skip
         return rows[1:] if report["message"] == "Integration successful." and np.isfinite(rows).all() else None

@@ -5,26 +5,24 @@ which Newton's method then finds. Or it is followed, power of ten by power of te
 process in the experiment has had its time, and the rest of a power law is summed.
 """
 
-import contextlib
 import math
 from collections.abc import Collection
 
 import numpy as np
 
 from online_perceptron.engines.rule import CompiledRule
-from online_perceptron.engines.theory.checks import GRID_TOLERANCE, disagreement, follow
+from online_perceptron.engines.theory.checks import follow
 from online_perceptron.engines.theory.curves import quantities_of, trace
 from online_perceptron.engines.theory.equations import ANGLE, LOG_LENGTH, MEMORY
+from online_perceptron.engines.theory.fixed_point import PATIENCE, fixed_point, slopes, time_needed
 from online_perceptron.engines.theory.flow import Flow, first_variables
-from online_perceptron.engines.theory.solver import Solver
 from online_perceptron.errors import ComputationError
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import Floats
 
-ROUGH, PRECISE = 1e-4, 1e-11
+PRECISE = 1e-11
 SETTLED = 1e-9
 PERFECT = 20  # beyond this ψ the error is within 1e-8 of its limit
-PATIENCE = 1e5  # how many of its own time scales a process is given
 FAR, FARTHEST = 1e30, 1e100
 
 
@@ -33,7 +31,7 @@ def stationary_values(experiment: Experiment, names: Collection[str]) -> dict[st
     flow = _last_flow(experiment)
     counted = [MEMORY + index for index, name in enumerate(flow.definition.memories) if name in names]
     counted += [LOG_LENGTH] if "log_length" in names or not flow.definition.scale_free else []
-    time, limit = _fixed_point(flow, counted) or _end_of_path(flow)
+    time, limit = fixed_point(flow, counted) or _end_of_path(flow)
     varies = isinstance(experiment.rule.rate, str)
     gain = flow.gain(time, limit) if varies and np.isfinite(limit).all() else math.nan
     values = quantities_of(experiment, np.array([math.inf]), limit[None], np.array([gain]))
@@ -43,11 +41,11 @@ def stationary_values(experiment: Experiment, names: Collection[str]) -> dict[st
 def relaxation_rates(experiment: Experiment) -> Floats:
     """The rates at which small departures from the fixed point die away, slowest first."""
     flow = _last_flow(experiment)
-    time, limit = _fixed_point(flow, []) or _end_of_path(flow)
+    time, limit = fixed_point(flow, []) or _end_of_path(flow)
     if not np.isfinite(limit[flow.acting]).all():
         raise ComputationError(f"There is no fixed point at finite length and |R| < 1 for {experiment}.")
     limit = np.nan_to_num(limit, posinf=0, neginf=0)
-    near, far = (_jacobian(flow, time, limit, step) for step in (1e-3, 2e-3))
+    near, far = (slopes(flow, time, limit, flow.acting, step) for step in (1e-3, 2e-3))
     return np.sort(-np.linalg.eigvals((4 * near - far) / 3).real)
 
 
@@ -58,80 +56,12 @@ def _last_flow(experiment: Experiment) -> Flow:
     return Flow(CompiledRule(experiment, math.inf), phase, before)
 
 
-def _jacobian(flow: Flow, time: float, variables: Floats, step: float) -> Floats:
-    acting = flow.acting
-    return flow.jacobian(time, variables, step, acting)[acting][:, acting]
-
-
-def _fixed_point(flow: Flow, counted: list[int]) -> tuple[float, Floats] | None:
-    """The stable fixed point that a rough solution leads to, if it plainly leads to one.
-
-    The `counted` variables are wanted even if they do not act back.
-    """
-    if flow.experiment.rule.rate == "annealed" or "alpha" in flow.definition.inputs:
-        return None
-    solver, acting = Solver(flow, ROUGH), flow.acting
-    begin, variables, slowest = 0.0, flow.start, math.inf
-    for end in (1e2, 1e4, 1e6, 1e9, 1e12, 1e16):
-        times = (begin or 1e-4) * (end / (begin or 1e-4)) ** np.linspace(0, 1, 25)
-        try:
-            rows = solver.solve(begin, variables, times)
-        except ComputationError:
-            return None
-        # To speed up again is to have passed close to another fixed point, perhaps on its wrong side.
-        steps = abs(np.diff(rows[:, acting], axis=0)).max(1)
-        speeds = np.append(slowest, steps / np.diff(times))
-        least = np.minimum.accumulate(speeds)
-        if np.any((speeds[1:] > 5 * least[1:]) & (steps > 100 * ROUGH)):
-            return None
-        begin, variables, slowest = end, rows[-1], least[-1]
-        if (found := _attractor_near(flow, end, variables)) is not None:
-            change, keeping_count = flow(end, found), [index for index in counted if index not in acting]
-            if (abs(change[keeping_count]) < SETTLED).any():
-                return None  # its final count depends on the whole way there
-            if disagreement(flow, np.array([0, end]), np.array([flow.start, found])) > GRID_TOLERANCE:
-                return None
-            found[keeping_count] = change[keeping_count] * np.inf
-            return end, found
-    return None
-
-
-def _attractor_near(flow: Flow, time: float, guess: Floats) -> Floats | None:
-    """The stable fixed point next to a guess, by Newton's method, if there is one."""
-    acting, variables = flow.acting, guess.copy()
-    jacobian, scales = _jacobian(flow, time, variables, 1e-4), flow.scales(guess)[acting]
-    if not np.isfinite(jacobian).all() or np.linalg.eigvals(jacobian).real.max() >= 0:
-        return None
-    with contextlib.suppress(np.linalg.LinAlgError):
-        inverse = np.linalg.inv(jacobian)
-        for _ in range(8):
-            step = inverse @ flow(time, variables)[acting]
-            variables[acting] -= step
-            if not (abs(variables - guess)[acting] < 0.02 * scales).all():
-                break
-            if (abs(step) < 1e-11 * scales).all():
-                return variables
-    return None
-
-
-def _time_needed(flow: Flow) -> float:
-    """When the slowest process that the experiment names has long had its effect."""
-    experiment, phase = flow.experiment, flow.phase
-    speeds = (phase.drift, phase.decay, experiment.synaptic_noise, experiment.evasion)
-    # A share λ of wrong labels halts the perceptron after α ~ λ^(-3/2): INK (4.2).
-    wrong = (phase.noise, experiment.field_noise, math.exp(-experiment.wedge * experiment.wedge / 2))
-    times = [1 / speed for speed in speeds if speed] + [share**-1.5 for share in wrong if share > 1e-16]
-    if "alpha" in flow.definition.inputs:
-        times += [abs(number) for number in flow.rule.numbers]
-    return PATIENCE * max([1, *times])
-
-
 def _end_of_path(flow: Flow) -> tuple[float, Floats]:
     """Follow the solution no farther than it takes.
 
     Rounding would in the end carry it across a point that attracts from one side alone.
     """
-    needed = _time_needed(flow)
+    needed = time_needed(flow)
     if needed > FARTHEST:
         raise ComputationError(f"It takes beyond α = {FARTHEST:g} to become stationary in {flow.experiment}.")
     time, rows, ratio = 0.0, [flow.start], 10.0
@@ -143,6 +73,8 @@ def _end_of_path(flow: Flow) -> tuple[float, Floats]:
             nothing_pending = len(rows) > 3 and needed <= PATIENCE * max(1, time / 1e3)
             if nothing_pending and (abs(rows[-1][ANGLE]) > PERFECT or _is_settled(rows)):
                 return time, _extrapolated(rows[-3:])
+            if nothing_pending and np.allclose(rows[-2], rows[-1], rtol=0, atol=SETTLED):
+                return time, rows[-1]
             if ratio < 2:
                 raise
             ratio **= 0.5  # an exponential approach can leave the range of numbers within one leg
