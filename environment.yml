@@ -8,7 +8,9 @@ dependencies:
   - pip
   # Snakemake is not on conda-forge. The rest come by pip too, to be the same builds as with uv.
   - pip:
+      - cloudpickle==3.1.3
       - fonttools==4.69.1
+      - jinja2==3.1.6
       - llvmlite==0.50.0
       - loky==3.7.0
       - matplotlib==3.11.2
@@ -17,9 +19,11 @@ dependencies:
       - pandas==3.1.2
       - pillow==13.0.0
       - pydantic==2.14.4
+      - pygments==2.21.1
       - pyyaml==6.0.5
       - scipy==1.17.1
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.8.0
       - tqdm==4.70.2
+      - typst==0.15.2
       - --editable .

@@ -1,6 +1,6 @@
 """Measures us beside the C and NumPy baselines, and prints the tables of docs/performance.md.
 
-python tests/benchmarks/run.py [sizes] [rules] [threads] [theory] [interfaces] [workflow] [scaling]
+python tests/benchmarks/run.py [sizes] [rules] [threads] [theory] [features] [interfaces] [workflow] [scaling]
 """
 
 import math
@@ -12,10 +12,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from online_perceptron.build import Build
+import numpy as np
 
 import online_perceptron as op
-from online_perceptron.config.layers import read
+from online_perceptron.engines.costs import seconds_per_run
 from online_perceptron.maths import exp
 
 HERE = Path(__file__).parent
@@ -82,7 +82,7 @@ def numpy_baseline(size):
 
 def ours(size, runs=50, threads=1, **keys):
     experiment = op.Experiment(**WORKLOAD | keys)
-    examples = max(2000, round(0.5 / experiment.seconds_per_example(size) / runs))
+    examples = max(4000, round(0.5 * size / seconds_per_run(experiment, size, experiment.first_alpha + 1) / runs))
     alpha = experiment.first_alpha + examples / size
     op.simulate(experiment, experiment.first_alpha + 1, min(size, 99), 8)
     return (
@@ -105,22 +105,15 @@ def sizes():
         "Spherical",
         "C / spherical",
     )
-    for size, runs in [
-        (30, 50),
-        (77, 50),
-        (149, 50),
-        (149, 10**4),
-        (211, 50),
-        (1000, 50),
-        (2503, 50),
-        (10**4, 50),
-        (10**5, 50),
-    ]:
+    cases = [(size, 50) for size in (30, 77, 139, 149, 211, 1000, 2503, 10**4, 10**5)]
+    for size, runs in [*cases, (149, 10**4), (10**5, 2)]:
         c, (binary, spherical) = (c_baseline(size), (ours(size, runs, inputs=each) for each in INPUTS))
         row(size, runs, numpy_baseline(size), c, binary, c / binary, spherical, c / spherical)
-    code = "import run; print(*(run.ours(149, inputs=each) for each in run.INPUTS))"
-    if "avx2" in Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else False:
-        times = shell(sys.executable, "-c", code, folder=HERE, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="")
+    if sys.platform == "linux" and "avx512f" in Path("/proc/cpuinfo").read_text():
+        code = "import run; print(*(run.ours(149, inputs=each) for each in run.INPUTS))"
+        times = shell(
+            sys.executable, "-c", code, folder=HERE, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="+avx,+avx2,+fma"
+        )
         c, (binary, spherical) = c_baseline(149), map(float, times.split())
         row("149, AVX2 alone", 50, "", c, binary, c / binary, spherical, c / spherical)
 
@@ -138,6 +131,11 @@ def rules():
         "queries": {"rule": "expected_stability", "queries": True},
         "wedge and label noise": {"rule": "expected_stability", "wedge": 2, "noise": 0.1},
         "synaptic noise": {"synaptic_noise": 0.1},
+        "field noise": {"field_noise": 0.3},
+        "evasion": {"evasion": 0.05},
+        "a schedule of noise": {"noise": [[1, 0.1], [50, 0]]},
+        "a related teacher": {"switches": [{"alpha": 5, "overlap": 0.5}]},
+        "self_calibrating, with nine memories": {"rule": "self_calibrating"},
         "own rule, with `maths.exp`": {"rule": own_rule},
         "own rule, with `math.erfc`": {"rule": own_scalar_rule},
     }
@@ -158,7 +156,7 @@ def rules():
 
 def threads():
     table("The speed of two threads over that of one", "N", "Runs", "±1", "Spherical")
-    for size, runs in [(149, 50), (149, 1000), (149, 10**4), (3000, 64)]:
+    for size, runs in [(149, 50), (149, 1000), (149, 10**4), (3000, 50), (10**5, 2)]:
         row(size, runs, *(ours(size, runs, 1, inputs=each) / ours(size, runs, 2, inputs=each) for each in INPUTS))
 
 
@@ -168,19 +166,68 @@ def unit():
 
 
 def theory():
-    plans = Build(read(ROOT / "config.yaml")).figures
-    tasks = {
-        task.digest: task for name, plan in plans.items() if not name.startswith("beyond") for task in plan.table.inputs
+    one, drifts = unit(), np.geomspace(7e-4, 0.9, 1000)
+    table("Theory on one core, in units", "Rule", "1,000 stationary values", "with a wedge and noise", "One curve")
+    decaying = {"name": "hebb", "decay": "optimal"}
+    for rule in (
+        "hebb",
+        decaying,
+        "perceptron",
+        "adaline",
+        "relaxation",
+        "expected_stability",
+        "self_adaptive",
+        own_rule,
+    ):
+        op.stationary(experiment := op.Experiment(rule=rule, drift=0.1))
+        times = [
+            seconds(lambda keys=keys: [op.stationary(op.Experiment(drift=drift, **keys)) for drift in drifts], 1)
+            for keys in ({"rule": rule}, {"rule": rule, "wedge": 2.3, "noise": 0.07})
+        ]
+        times.append(seconds(lambda experiment=experiment: op.integrate(experiment, np.linspace(0, 100, 200))))
+        row(experiment.rule.name + ", optimal decay" * (rule is decaying), *(each / one for each in times))
+
+
+def feature_figures(large):
+    def grid(low, high, small, big):
+        return {"from": low, "to": high, "points": big if large else small}
+
+    plane = {"x": "wedge", "y": "drift", "z": "error", "experiment": {"rule": "perceptron"}}
+    curve = {"alpha": 20, "runs": 10**4 if large else 50, "experiment": WORKLOAD}
+    teacher = {"field_noise": 0.3, "evasion": 0.05, "noise": [[5, 0.1]], "switches": [{"alpha": 9, "overlap": 0.5}]}
+    return {
+        "a map of theory: 10², 50²": plane
+        | {"sweep": {"wedge": grid(0.3, 3, 10, 50), "drift": grid(0.01, 0.5, 10, 50)}},
+        "a simulated map: 4², 16²": plane
+        | {"sweep": {"wedge": grid(1.5, 3, 4, 16), "drift": grid(0.05, 0.5, 4, 16)}, "show": "simulation"},
+        "an optimum at 3, 20 drifts": {"experiment": {"rule": "relaxation"}, "optimize": {"kappa": [0.05, 3]}}
+        | {"sweep": {"drift": grid(0.01, 0.5, 3, 20)}, "x": "drift", "y": "kappa", "show": "theory"},
+        "quantiles and single runs: 50, 10⁴ runs": curve | {"quantiles": [0.1, 0.9], "trajectories": 5},
+        "all new teachers at once: 50, 10⁴ runs": curve | {"experiment": WORKLOAD | teacher},
+        "`self_calibrating`: 50, 10⁴ runs": curve | {"experiment": {"rule": "self_calibrating", "drift": 0.02}},
+        "data in a style, with SVG and EPS: 10, 10⁴ points": {"x": "alpha", "formats": ["svg", "eps"]}
+        | {"series": {"points": {"data": f"../{10**4 if large else 10}.csv"}}, "style": {"figure.figsize": [3.4, 2.6]}},
     }
-    one = unit()
-    table("The theory behind the papers' figures, in units", "Kind", "Count", "Median", "Slowest")
-    for kind, name in (("Curve", "learning curves and flows"), ("Values", "sweeps and guides of stationary values")):
-        times = sorted(
-            seconds(lambda task=task: task.compute(1, None), 2) / one
-            for task in tasks.values()
-            if type(task).__name__ == kind
-        )
-        row(name, len(times), times[len(times) // 2], times[-1])
+
+
+def features():
+    for count in (10, 10**4):
+        (SCRATCH / f"{count}.csv").write_text("x,y\n" + "".join(f"{x},{1 / (1 + x)}\n" for x in range(count)))
+    interfaces = [f"{name}, {size}" for name in ("Python", "`snakemake`") for size in ("small", "large")]
+    table("Seconds for one figure on 2 cores, start-up included and kernels compiled", "Figure", *interfaces)
+    script = "import online_perceptron as op; op.figure('a/b').plot().figure.savefig('b.pdf')"
+    for name in feature_figures(False):
+        times = []
+        for command in ([sys.executable, "-c", script], [BIN / "snakemake", "-s", ROOT / "Snakefile", "-c2", "a"]):
+            for large in (False, True):
+
+                def build(command=command, figure=feature_figures(large)[name]):  # noqa: B008
+                    folder = Path(tempfile.mkdtemp(dir=SCRATCH))
+                    (folder / "config.yaml").write_text(f"figures: {{a: {{b: {figure}}}}}")
+                    shell(*command, folder=folder)
+
+                times.append(seconds(build, 1 if large else 2))
+        row(name, *times)
 
 
 def study(name, size, runs, alpha, inputs):
@@ -228,15 +275,19 @@ def workflow():
 
     snakemake = [BIN / "snakemake", "-s", ROOT / "Snakefile", "--cores", 2]
     case("`snakemake papers`, cold", "papers", *snakemake, "papers")
+    case("nothing to do, with other figures unbuilt", "papers", *snakemake, "papers")
     case("everything, cold", "all", *snakemake)
     case("nothing to do", "all", *snakemake)
+    change = "figures={drifting: {fig01: {experiment: {drift: %s}}}}"
     case(
-        "one figure's parameter changed",
+        "one parameter changed, and its figure",
         "all",
         *snakemake,
+        "figures/drifting/fig01.pdf",
         "--config",
-        "figures={drifting: {fig01: {experiment: {drift: 0.3}}}}",
+        change % 0.4,
     )
+    case("one parameter changed, and the article too", "all", *snakemake, "--config", change % 0.3)
     shutil.rmtree(SCRATCH / "all/results/claims")
     case("the claims alone, kernels compiled", "all", *snakemake, "figures/claims.csv")
     for inputs in INPUTS:
@@ -264,7 +315,9 @@ def scaling():
 
 
 if __name__ == "__main__":
-    sections = {each.__name__: each for each in (sizes, rules, threads, theory, interfaces, workflow, scaling)}
+    sections = {
+        each.__name__: each for each in (sizes, rules, threads, theory, features, interfaces, workflow, scaling)
+    }
     if not {*sys.argv[1:]} <= sections.keys():
         sys.exit(__doc__)
     for section in sys.argv[1:] or sections:

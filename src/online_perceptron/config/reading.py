@@ -81,7 +81,7 @@ def _refuse_too_large(file: Any) -> None:
             anchors[event.anchor] = values, 0
         elif isinstance(event, yaml.AliasEvent):
             if any(anchor == event.anchor for anchor, _ in opened):
-                raise yaml.MarkedYAMLError(f"*{event.anchor} lies within what it stands for", event.start_mark)
+                raise yaml.MarkedYAMLError(f"*{event.anchor} lies within what it stands for", event.start_mark)  # type: ignore[arg-type]
             values, levels = anchors.get(event.anchor, (0, 0))
         total, deepest[-1] = total + values, max(deepest[-1], levels)
         if total > limits.CONFIG_VALUES or len(opened) + levels > limits.CONFIG_DEPTH:

@@ -37,7 +37,7 @@ def compute(jobs: list[Job], results: Path, threads: int) -> Load:
         for job in due:
 
             def report(share: float, where: str, before: float = bar.n, own: float = job.seconds()) -> None:
-                bar.update(min(before + share * own, bar.total) - bar.n)
+                bar.update(min(before + share * own, bar.total or 0) - bar.n)
 
             job.run(results, threads, False, report)
     return loader(jobs, results)

@@ -53,10 +53,13 @@ def calibrate(
     )  # fmt: skip
 
 
+SIDES, DEVIATIONS = np.array([[-1.0], [0.0], [1.0]]), np.arange(-4.5, 4.6, 0.75)
+
+
 def sharp_turns(overlap_guess: float, wedge_guess: float, noise_guess: float) -> Floats:
     """The rule turns where the label of the guessed teacher changes, which need not be where the true one's does."""
     R, s, a, _ = in_range(overlap_guess, wedge_guess, noise_guess)
-    return np.add.outer([-a, 0, a], s * np.arange(-6, 6.1, 0.5)) / R
+    return (a * SIDES + s * DEVIATIONS) / R
 
 
 @rule(scale_free=True, kinks=sharp_turns, memory=calibrate, memory_start=START, learns_from_queries=False)

@@ -1,5 +1,6 @@
 """Every use of Snakemake's inner objects. Each says what it buys; tests/workflow shows if one breaks."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -40,9 +41,10 @@ class Snakemake:
     def run_in_threads(self, owner: object) -> None:
         """Snakemake starts itself anew for a `run` job, in 1.5 s, unless the rule also has a shell command.
 
-        `--force-use-threads` would do, but for the user's own rules too.
+        `--force-use-threads` would do, but for the user's own rules too. The linter runs no job, and is
+        shown the rules as they are written.
         """
-        for rule in self._workflow.rules:
+        for rule in [] if "--lint" in sys.argv else self._workflow.rules:
             if rule.is_run and rule.module_globals.get("jobs") is owner and "workflow/rules" in rule.snakefile:
                 rule.shellcmd = ": computed by a worker"
 

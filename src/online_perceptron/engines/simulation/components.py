@@ -58,7 +58,7 @@ def vectors_of(lanes: Lanes, run: int) -> tuple[int, int, int]:
     return first, first + length, first + 2 * length
 
 
-def signs_of(lanes: Lanes, example: int) -> int:
+def signs_of(lanes: Lanes, example: int64) -> int:
     """The address of an example's bits. Those of the one before are kept too."""
     return lanes.signs + ROW_BYTES * lanes.chunks * lanes.count * (example & 1)
 

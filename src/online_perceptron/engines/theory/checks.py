@@ -1,7 +1,8 @@
 """Solutions that are checked for what an adaptive method can step over.
 
 A rule may act only in a narrow stretch of stability, which lies between two nodes of the
-quadrature, or of α or the state, which lies within one step of the solver.
+quadrature, or of α or the state, which lies within one step of the solver. No built-in rule does,
+which spares them both searches.
 """
 
 import math
@@ -12,10 +13,12 @@ from online_perceptron.engines.theory.averages import ALONG, PULL, REACH, SQUARE
 from online_perceptron.engines.theory.flow import Flow
 from online_perceptron.engines.theory.solver import Solver
 from online_perceptron.errors import RuleError
+from online_perceptron.model.rules import BUILT_IN
 from online_perceptron.model.teacher import Floats
 
 TOLERANCE = 1e-12
 GRID_TOLERANCE = 1e-8
+SPLITS = (1, 6)  # into how many parts each panel is cut, at first and for a rule that turns sharply
 FINE_EDGES = np.linspace(-REACH, REACH, 513)
 SCAN_POINTS, MOST_TURNS = 16_384, 2000
 SCANNED_STABILITIES = (-1.1, -0.013, 0.017, 0.6)
@@ -27,7 +30,7 @@ def follow(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance
     first, last = np.log1p(np.array([begin, times[-1]]) / solver.unit)
     probes = solver.unit * np.expm1(np.linspace(first, last, 200)[1:-1]).clip(begin / solver.unit)
     merged, asked = np.unique([*times, begin, *probes.clip(begin, times[-1])], return_inverse=True)
-    for splits in (1, 6):
+    for splits in SPLITS:
         flow.lanes["splits"] = splits
         if (gap := disagreement(flow, merged[:1], variables[None])) > GRID_TOLERANCE:
             continue
@@ -48,17 +51,18 @@ def follow(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance
     )
 
 
-def disagreement(flow: Flow, times: Floats, rows: Floats, searching: bool = True) -> float:
+def disagreement(flow: Flow, times: Floats, rows: Floats) -> float:
     """How far a finer grid moves the averages, at up to 24 of these states.
 
-    A `searching` grid is much finer, and has edges wherever a narrow window is likely.
+    For a user's rule it is much finer, and has edges wherever a narrow window is likely.
     """
-    worst, splits, landmarks = 0.0, int(flow.lanes["splits"]), _landmarks(flow) if searching else []
+    worst, splits, searching = 0.0, int(flow.lanes["splits"]), flow.definition not in BUILT_IN
+    landmarks = _landmarks(flow) if searching else np.empty(0)
     for index in range(len(times) - 1, -1, -math.ceil(len(times) / 24)):
         flow(times[index], rows[index])
         ours = flow.sums.copy()
         shift = (FINE_EDGES[1] - FINE_EDGES[0]) * (0.618 * (index + 1) % 1)
-        more_edges = np.append(FINE_EDGES + shift, landmarks) if searching else np.empty(0)
+        more_edges = np.append(FINE_EDGES + shift, landmarks) if searching else landmarks
         finer = flow.averages(times[index], rows[index], more_edges, splits + 1)
         scale = 1 + abs(finer)
         scale[PULL] = scale[ALONG] = math.sqrt(finer[SQUARE]) + 1e-10
@@ -81,7 +85,7 @@ def _turning_times(flow: Flow, unit: float, times: Floats, rows: Floats) -> Floa
 
     Between two of them the answer only rises or only falls, which a solver cannot overlook.
     """
-    if flow.definition.inputs <= {*flow.told, "stability"} or times[-1] == times[0]:
+    if flow.definition in BUILT_IN or flow.definition.inputs <= {*flow.told, "stability"} or times[-1] == times[0]:
         return np.empty(0)
     clocks, landmarks = np.log1p(times / unit), np.unique(_landmarks(flow))
     scanned = unit * np.expm1(np.linspace(clocks[0], clocks[-1], SCAN_POINTS))

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from online_perceptron.engines.theory.checks import GRID_TOLERANCE, disagreement
+from online_perceptron.engines.theory.checks import GRID_TOLERANCE, SPLITS, disagreement
 from online_perceptron.engines.theory.equations import ANGLE, LOG_LENGTH
 from online_perceptron.engines.theory.flow import Flow
 from online_perceptron.engines.theory.solver import Solver
@@ -53,20 +53,26 @@ def fixed_point(flow: Flow, counted: list[int]) -> tuple[float, Floats] | None:
         begin, variables = end, rows[-1]
         if grows_for_ever:
             return (end, found) if (found := _at_infinite_length(flow, end, rows)) is not None else None
-        if (found := _attractor_near(flow, end, variables, flow.acting)) is not None:
+        if (found := _confirmed_attractor(flow, end, variables)) is not None:
             change, keeping_count = flow(end, found), [index for index in counted if index not in flow.acting]
             if any(abs(change[index]) < 1e-9 for index in keeping_count):
                 return None  # its final count depends on the whole way there
-            # A built-in rule has no undeclared kink or narrow window, which spares the search for one.
-            if flow.definition in BUILT_IN:
-                gap = disagreement(flow, np.array([end]), found[None], searching=False)
-            else:
-                gap = disagreement(flow, np.array([0, end]), np.array([flow.start, found]))
-            if gap > GRID_TOLERANCE:
-                return None
             for index in keeping_count:
                 found[index] = math.copysign(math.inf, change[index])
             return end, found
+    return None
+
+
+def _confirmed_attractor(flow: Flow, time: float, guess: Floats) -> Floats | None:
+    """The fixed point next to a guess, on a quadrature grid that a finer one agrees with."""
+    for splits in SPLITS:
+        flow.lanes["splits"] = splits
+        if (found := _attractor_near(flow, time, guess, flow.acting)) is None:
+            break
+        states = np.array([found] if flow.definition in BUILT_IN else [flow.start, found])
+        if disagreement(flow, np.full(len(states), time), states) <= GRID_TOLERANCE:
+            return found
+    flow.lanes["splits"] = SPLITS[0]
     return None
 
 

@@ -159,12 +159,14 @@ class Flow:
         kinks = self.definition.kinks
         try:
             if callable(kinks):
-                constant = self.told.keys() >= {*argument_names(kinks)}
-                kinks = self.definition.evaluate(kinks, self.told | ({} if constant else self.inputs(time, variables)))
+                known = self.told | dict(zip(self.definition.memories, variables[MEMORY:].tolist(), strict=True))
+                if not known.keys() >= {*argument_names(kinks)}:
+                    known |= self.inputs(time, variables)
+                kinks = self.definition.evaluate(kinks, known)
             self._use(np.sort(np.array(kinks, float), axis=None), int(self.lanes["splits"]))
         except (ArithmeticError, KeyError, TypeError, ValueError) as error:
             raise RuleError(f"The kinks of {self.definition.name} must be numbers: {error!r}") from error
 
     def _use(self, kinks: Floats, splits: int) -> None:
-        self._kinks = kinks
-        self.lanes["kinks"], self.lanes["kink_count"], self.lanes["splits"] = (kinks.ctypes.data, len(kinks), splits)
+        self._kinks, address = kinks, kinks.__array_interface__["data"][0]
+        self.lanes["kinks"], self.lanes["kink_count"], self.lanes["splits"] = address, len(kinks), splits

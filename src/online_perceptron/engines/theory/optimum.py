@@ -43,8 +43,8 @@ def best_parameters(
     if np.ptp(errors) < SAME_ERROR:
         raise ComputationError(f"The error does not depend on {' or '.join(bounds)}, so none is best for {experiment}.")
     dips = np.argwhere((errors == minimum_filter(errors, 3, mode="nearest")) & (errors <= 1))
-    dips = sorted(dips, key=lambda dip: errors[tuple(dip)])[:MOST_DIPS]
-    least, values = min((_descend(error, axes, dip) for dip in dips), key=lambda found: found[0])
+    lowest = sorted(dips.tolist(), key=lambda dip: errors[tuple(dip)])[:MOST_DIPS]
+    least, values = min((_descend(error, axes, dip) for dip in lowest), key=lambda found: found[0])
 
     on_bound = False
     for index, ends in enumerate(bounds.values()):
@@ -64,7 +64,7 @@ def _scanned(low: float, high: float, count: int) -> Floats:
     )
 
 
-def _descend(error: Callable[[Floats], float], axes: list[Floats], dip: Floats) -> tuple[float, Floats]:
+def _descend(error: Callable[[Floats], float], axes: list[Floats], dip: list[int]) -> tuple[float, Floats]:
     centre = np.array([axis[index] for axis, index in zip(axes, dip, strict=True)])
     below = np.array([axis[max(index - 1, 0)] for axis, index in zip(axes, dip, strict=True)])
     above = np.array([axis[min(index + 1, len(axis) - 1)] for axis, index in zip(axes, dip, strict=True)])

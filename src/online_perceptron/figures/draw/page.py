@@ -98,7 +98,7 @@ def draw(figure: Figure, page: Page, settings: dict[Any, Any]) -> None:
     panels, legends, margins = [], [], []
     for index, (panel, drawn) in enumerate(page):
         guess = 0.8 * width, 0.7 * exact[1] / rows if exact else AXES_HEIGHT
-        axes = figure.add_axes((0.1, 0.1, *np.divide(guess, figure.get_size_inches())))  # type: ignore[call-overload]
+        axes = figure.add_axes((0.1, 0.1, *np.divide(guess, figure.get_size_inches())))  # type: ignore[arg-type]
         drawn = draw_panel(axes, panel, drawn)
         frame(axes, panel, drawn)
         beside = [*axes.texts, *axes.child_axes]

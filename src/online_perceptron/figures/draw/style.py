@@ -76,7 +76,7 @@ def settings_of(styles: Sequence[Any]) -> dict[Any, Any]:
                     f"Matplotlib has no such setting of style.{nearest(key, matplotlib.rcParams.keys() - {key})}", key
                 )
             try:
-                settings[key] = value
+                settings[key] = value  # type: ignore[index]
             except (ValueError, TypeError) as error:
                 raise InputError(str(error).removeprefix(f"Key {key}: "), key) from None
     return dict(settings)

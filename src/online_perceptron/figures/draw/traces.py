@@ -58,7 +58,7 @@ def further_handles(drawn: list[tuple[Trace, Columns]], is_swept: bool) -> dict[
 
 def draw_trace(axes: Axes, trace: Trace, columns: Columns, label: str, is_swept: bool) -> None:
     x, y, sem, colour = columns["x"], columns["y"], np.nan_to_num(columns["sem"]), trace.colour
-    look = _look(trace) | {"label": label}
+    look: dict[str, Any] = _look(trace) | {"label": label}
     if trace.shape == "guide":
         axes.axhline(y[0], linewidth=thin(), zorder=1, **look)
     elif trace.shape == "run":
