@@ -145,6 +145,19 @@ def test_a_script_s_own_rule_goes_through_a_pool(tmp_path):
     assert float(printed) == pytest.approx(op.integrate(op.Experiment(rule="hebb"), 2).error[0])
 
 
+def test_a_second_process_compiles_nothing():
+    code = (
+        "import online_perceptron as op, numba.core.event as event\n"
+        "with event.install_recorder('numba:run_pass') as passes:\n"
+        "    for inputs in ('binary', 'spherical'):\n"
+        "        experiment = op.Experiment(rule='self_adaptive', drift=0.1, inputs=inputs)\n"
+        "        op.simulate(experiment, 1), op.integrate(experiment, 1)\n"
+        "print(len(passes.buffer))"
+    )
+    python(code).communicate()
+    assert int(python(code).communicate()[0]) == 0
+
+
 def test_a_damaged_kernel_cache_is_compiled_afresh(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     code = "import online_perceptron as op; print(op.simulate(op.Experiment(rule='hebb'), 1).error[0])"

@@ -14,7 +14,7 @@ from scipy import stats
 import online_perceptron as op
 from online_perceptron.engines.lanes import KEYS, LANES, kernel, new_lanes, run_kernel
 from online_perceptron.engines.simulation import spherical, streams
-from online_perceptron.simd.vectors import native_width
+from online_perceptron.simd.vectors import WIDTH
 
 DRAWS = 2000
 
@@ -103,7 +103,7 @@ def test_means_do_not_depend_on_threads_and_are_those_of_the_runs(inputs):
 WIDTHS = """
 import online_perceptron as op
 from online_perceptron.simd import vectors
-vectors.native_width = lambda: %d
+vectors.WIDTH = %d
 for keys in ({"drift": 0.2, "queries": True}, {"synaptic_noise": 0.1, "evasion": 0.1}):
     experiment = op.Experiment(rule="expected_stability", inputs="binary", **keys)
     print(op.simulate_runs(experiment, 4, 283, 3).overlap.tolist())
@@ -119,7 +119,7 @@ def test_the_vector_width_changes_no_result(tmp_path):
             capture_output=True,
             check=True,
         ).stdout
-        for width in sorted({4, min(native_width(), 8), native_width()})
+        for width in sorted({4, min(WIDTH, 8), WIDTH})
     ]
     assert len(set(found)) == 1
 

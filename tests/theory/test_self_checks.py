@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, assume, given, settings
 import online_perceptron as op
 from online_perceptron.engines.theory import stationary
 from online_perceptron.engines.theory.fixed_point import fixed_point
+from online_perceptron.model.rules import BUILT_IN
 
 OPTIMAL_HEBB = {"name": "hebb", "decay": "optimal"}
 
@@ -69,6 +70,14 @@ def test_a_limit_belongs_to_its_own_start_even_beside_the_divide():
         middle = (low + high) / 2
         low, high = (low, middle) if op.integrate(experiment(middle), 1e4).overlap[0] > 0 else (middle, high)
     assert op.stationary(experiment(low - 1e-7)).overlap < 0 < op.stationary(experiment(high + 1e-7)).overlap
+
+
+@pytest.mark.parametrize("rule", BUILT_IN, ids=lambda rule: rule.name)
+def test_no_built_in_rule_needs_the_searches_that_it_is_spared(rule, monkeypatch):
+    experiment = op.Experiment(rule=rule, wedge=2, noise=0.05, drift=0.05)
+    spared = op.integrate(experiment, [1, 5])
+    monkeypatch.setattr(type(rule), "is_built_in", False)
+    np.testing.assert_allclose(op.integrate(experiment, [1, 5]), spared, atol=1e-9)
 
 
 def test_a_point_that_attracts_from_one_side():

@@ -47,7 +47,7 @@ def test_job_arrays_and_the_user_s_resources_give_the_bytes_of_a_local_build(tmp
     assert cluster.figures() == local.figures()
     assert "Trying to restart" not in cluster.log()
     assert len(list(cluster.folder.glob("results/simulation/half_N210000_runs*.npz"))) == 2
-    assert len({*re.findall(r"SLURM jobid (\d+)_\d", cluster.log())}) == 1
+    assert re.findall(r"Submitted array job .* task IDs are (.*)\.", cluster.log()) == ["1-3"]
     assert cluster.log().count("threads: 2") == 3, "the array's members share the largest one's threads"
 
 

@@ -74,8 +74,8 @@ def _read(module: str) -> Source:
     assert path
     tree = ast.parse(path.read_bytes())
     package = module if path.stem == "__init__" else module.rpartition(".")[0]
-    imports, texts = list[str](), set[str]()
-    for node in _nodes_that_run(tree):
+    imports = list[str]()
+    for node in _statements_that_run(tree):
         if isinstance(node, ast.Import):
             imports += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -83,15 +83,14 @@ def _read(module: str) -> Source:
             origin = ".".join([*base, *filter(None, [node.module])])
             members = [f"{origin}.{alias.name}" for alias in node.names]
             imports += [member if _file_of(member) else origin for member in members]
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            texts.add(node.value)
+    dump = ast.dump(tree)
     # A module that names a file or a folder beside it, such as a template, reads it.
-    named = [path.parent / name for name in sorted(texts & _names_in_folder(path.parent))]
+    named = [path.parent / name for name in sorted(_names_in_folder(path.parent)) if f"value={name!r}" in dump]
     data = [file for each in named for file in (each, *sorted(each.rglob("*"))) if _is_data(file)]
-    return Source(digest(ast.dump(tree), [checksum(file.read_bytes()) for file in data]), imports)
+    return Source(digest(dump, [checksum(file.read_bytes()) for file in data]), imports)
 
 
-def _nodes_that_run(tree: ast.Module) -> Iterator[ast.AST]:
+def _statements_that_run(tree: ast.Module) -> Iterator[ast.AST]:
     """Walk the tree, and take out of it the docstrings and what only type checkers read."""
     waiting: list[ast.AST] = [tree]
     for node in waiting:
@@ -99,7 +98,9 @@ def _nodes_that_run(tree: ast.Module) -> Iterator[ast.AST]:
             del node.body[0]
         elif isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING":
             node.body = []
-        waiting += ast.iter_child_nodes(node)
+        waiting += [
+            inner for part in ("body", "orelse", "finalbody", "handlers", "cases") for inner in getattr(node, part, ())
+        ]
         yield node
 
 

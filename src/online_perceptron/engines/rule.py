@@ -1,5 +1,6 @@
 """Compiles a declared rule into the one kernel that both engines call, and checks that kernel."""
 
+import functools
 import linecache
 import math
 import random
@@ -28,7 +29,6 @@ from online_perceptron.engines.lanes import (
 from online_perceptron.errors import RuleError
 from online_perceptron.model.declaration import Definition, Formula, argument_names
 from online_perceptron.model.experiment import Experiment, Phase
-from online_perceptron.model.rules import BUILT_IN
 from online_perceptron.model.state import MEMORIES
 from online_perceptron.model.teacher import Floats
 from online_perceptron.simd.compiler import TWO_AT_ONCE, Loop, entry_point, inlined, loop_kernel
@@ -43,7 +43,7 @@ def _name_and_constants(definition: Definition) -> tuple[str, set[float]]:
     return digest(walk.words), walk.numbers
 
 
-_BUILT_IN = {id(definition): _name_and_constants(definition) for definition in BUILT_IN}
+_remembered = functools.cache(_name_and_constants)
 _kernels: dict[str, int] = {}
 _tested: set[tuple[object, ...]] = set()
 
@@ -62,7 +62,7 @@ class CompiledRule:
         self.answers = ("modulation", *CHANGES[: len(definition.memories)])
 
         # What a user's rule reads may change between two calls, so it is looked at each time.
-        name, constants = _BUILT_IN.get(id(definition)) or _name_and_constants(definition)
+        name, constants = (_remembered if definition.is_built_in else _name_and_constants)(definition)
         parameters = experiment.rule.numbers({"size": size})
         self.numbers = sorted(filter(math.isfinite, constants | {*parameters.values()}))
         is_new = name not in _kernels

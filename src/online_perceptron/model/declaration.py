@@ -47,6 +47,10 @@ class Definition:
     def name(self) -> str:
         return self.modulation.__name__
 
+    @property
+    def is_built_in(self) -> bool:
+        return (self.modulation.__module__ or "").startswith(f"{__package__}.")
+
     @functools.cached_property
     def memories(self) -> dict[str, float]:
         """The first value of each memory, by name."""

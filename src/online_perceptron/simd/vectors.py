@@ -19,11 +19,9 @@ FLOAT, INDEX = ir.FloatType(), ir.IntType(32)
 # The instruction that looks up each number in a table of four, by how many numbers it takes at once.
 LOOK_UP = {16: "llvm.x86.avx512.vpermilvar.ps.512", 8: "llvm.x86.avx.vpermilvar.ps.256"}
 
-
-def native_width() -> int:
-    """How many float32 the processor takes at once. numba's NUMBA_CPU_FEATURES can name another."""
-    features = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
-    return 16 if "+avx512f" in features else 8 if "+avx" in features else 4
+# How many float32 the processor takes at once. numba's NUMBA_CPU_FEATURES can name another.
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+WIDTH = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
 
 
 class Vector(types.Type):
@@ -74,7 +72,7 @@ def _call(builder: Any, name: str, *values: Any) -> Any:
 
 def _with_sign(builder: Any, x: Any, bits: Any, bit: int) -> Any:
     """-x where the word has this bit set, and else x, which is the same number in every column."""
-    width, minus = native_width(), builder.fneg(x)
+    width, minus = WIDTH, builder.fneg(x)
     if width not in LOOK_UP:
         is_set = builder.icmp_unsigned("!=", builder.and_(bits, BITS.llvm([1 << bit] * ROW)), BITS.llvm(None))
         return builder.select(is_set, minus, x)

@@ -83,7 +83,7 @@ class Console:
             return
         elif record.levelno >= logging.WARNING:
             # A fault of ours is in its job's log, and is told when that job is.
-            is_ours = "WorkflowError" in text and "workflow/rules/" in text
+            is_ours = self.started and "WorkflowError" in text and "workflow/rules/" in text
             if not (is_ours or any(words in text for words in SAID_BETTER_BY_US)):
                 self._say_once(self.as_snakemake(record))
         elif not (self.has_begun and is_snakemakes) or text.startswith(WORTH_SHOWING):

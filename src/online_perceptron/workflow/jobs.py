@@ -6,9 +6,10 @@ import math
 import os
 import re
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ from online_perceptron.claims.checks import GROUPS
 from online_perceptron.config import reading
 from online_perceptron.config.home import config_file
 from online_perceptron.config.loading import Config
+from online_perceptron.digests.sources import AT_IMPORT
+from online_perceptron.digests.values import digest
 from online_perceptron.errors import PerceptronError
 from online_perceptron.figures.aggregation import aggregate
 from online_perceptron.figures.draw.checks import check_typed
@@ -57,6 +60,10 @@ class Jobs:
             files = [config_file(snakemake.home), *snakemake.config_files]
             layers = [*map(reading.read, files), reading.from_command_line(snakemake.config_arguments)]
         self.build = Build(Config(layers), snakemake.prefix)
+        # A config that has not been built before will need the engines, which load while we plan.
+        self._mark = self.build.results / "logs" / f".{digest(repr(layers), AT_IMPORT)}.built"
+        if self._may_prepare and not self._mark.exists():
+            workers.prepare("compute")
         self.captions = Captions(self.build.product, self.build.plan)
         self.known: dict[str, Job] = {}  # by path, as far as they have been planned
         self.stale: set[str] = set()
@@ -125,9 +132,13 @@ class Jobs:
                 self._get_ready(name.partition(":")[0], is_made_here)
         return inputs
 
+    @property
+    def _may_prepare(self) -> bool:
+        return self.snakemake.is_main_process and self.snakemake.cores > 1 and not self.snakemake.is_dry_run
+
     def _get_ready(self, figure: str, has_results: bool) -> None:
         """Check the labels, colours and styles that have not been drawn before, while workers load their libraries."""
-        if self.snakemake.cores > 1 and not self.snakemake.is_dry_run:
+        if self._may_prepare:
             workers.prepare("plot")
             if not has_results:
                 workers.prepare("compute")
@@ -211,9 +222,15 @@ class Jobs:
 
     # Running.
 
+    @functools.cached_property
+    def _turns(self) -> AbstractContextManager[Any]:
+        """A few small jobs take turns, since a second worker would take longer to load the engines."""
+        due = [job for path, job in self.known.items() if not (self.build.results / path).exists()]
+        return threading.Lock() if len(due) <= 4 and sum(job.seconds() for job in due) < 2 else nullcontext()
+
     def compute(self, wildcards: Any, threads: int, log: Any) -> None:
         job = self.job(wildcards)
-        with _logged(log, "\n".join(dict.fromkeys(job.tasks.values()))):
+        with self._turns, _logged(log, "\n".join(dict.fromkeys(job.tasks.values()))):
             workers.run(
                 "compute", job.run, self.build.results, threads, AFRESH in os.environ, ProgressLog(Path(log[0]))
             )
@@ -228,6 +245,7 @@ class Jobs:
         with _logged(log, name):
             for note in workers.run("plot", product.write) if self.build.figure_of(name) else product.write():
                 logger.warning(note)
+        self._mark.touch()
 
     def prune(self, log: Any) -> None:
         with _logged(log, "prune"):

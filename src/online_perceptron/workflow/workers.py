@@ -4,6 +4,7 @@ Snakemake's threads only hand the work over. In threads alone, the theory, the c
 Matplotlib would all queue for one interpreter.
 """
 
+import atexit
 import functools
 import os
 import threading
@@ -52,12 +53,11 @@ def prepare(kind: str) -> None:
 
 
 def _load_engines() -> None:
-    from numba.core.registry import cpu_target
+    from online_perceptron.engines import coupling  # noqa: F401
+    from online_perceptron.engines.theory.stationary import stationary_values
+    from online_perceptron.model.experiment import Experiment
 
-    import online_perceptron.engines.coupling
-    import online_perceptron.engines.theory.stationary  # noqa: F401
-
-    cpu_target.target_context.refresh()
+    stationary_values(Experiment(rule="perceptron", drift=1), [])  # which loads or compiles the equations
 
 
 def _load_plotting() -> None:
@@ -81,3 +81,4 @@ def _follow_parent(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+    atexit.register(os._exit, 0)  # taking the libraries apart would hold up the end of the build

@@ -1,8 +1,8 @@
 """Solutions that are checked for what an adaptive method can step over.
 
 A rule may act only in a narrow stretch of stability, which lies between two nodes of the
-quadrature, or of α or the state, which lies within one step of the solver. No built-in rule does,
-which spares them both searches.
+quadrature, or of α or the state, which lies within one step of the solver. A test shows that no built-in
+rule does, which spares them both searches.
 """
 
 import math
@@ -13,7 +13,6 @@ from online_perceptron.engines.theory.averages import ALONG, PULL, REACH, SQUARE
 from online_perceptron.engines.theory.flow import Flow
 from online_perceptron.engines.theory.solver import Solver
 from online_perceptron.errors import RuleError
-from online_perceptron.model.rules import BUILT_IN
 from online_perceptron.model.teacher import Floats
 
 TOLERANCE = 1e-12
@@ -56,7 +55,7 @@ def disagreement(flow: Flow, times: Floats, rows: Floats) -> float:
 
     For a user's rule it is much finer, and has edges wherever a narrow window is likely.
     """
-    worst, splits, searching = 0.0, int(flow.lanes["splits"]), flow.definition not in BUILT_IN
+    worst, splits, searching = 0.0, int(flow.lanes["splits"]), not flow.definition.is_built_in
     landmarks = _landmarks(flow) if searching else np.empty(0)
     for index in range(len(times) - 1, -1, -math.ceil(len(times) / 24)):
         flow(times[index], rows[index])
@@ -85,7 +84,7 @@ def _turning_times(flow: Flow, unit: float, times: Floats, rows: Floats) -> Floa
 
     Between two of them the answer only rises or only falls, which a solver cannot overlook.
     """
-    if flow.definition in BUILT_IN or flow.definition.inputs <= {*flow.told, "stability"} or times[-1] == times[0]:
+    if flow.definition.is_built_in or flow.definition.inputs <= {*flow.told, "stability"} or times[-1] == times[0]:
         return np.empty(0)
     clocks, landmarks = np.log1p(times / unit), np.unique(_landmarks(flow))
     scanned = unit * np.expm1(np.linspace(clocks[0], clocks[-1], SCAN_POINTS))

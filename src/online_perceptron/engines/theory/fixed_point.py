@@ -9,7 +9,6 @@ from online_perceptron.engines.theory.equations import ANGLE, LOG_LENGTH
 from online_perceptron.engines.theory.flow import Flow
 from online_perceptron.engines.theory.solver import Solver
 from online_perceptron.errors import ComputationError
-from online_perceptron.model.rules import BUILT_IN, hebb
 from online_perceptron.model.teacher import Floats
 
 ROUGH = 3e-3
@@ -43,7 +42,8 @@ def fixed_point(flow: Flow, counted: list[int]) -> tuple[float, Floats] | None:
     needed = time_needed(flow)
     if flow.experiment.rule.rate == "annealed" or "alpha" in flow.definition.inputs or needed > 1e30:
         return None
-    grows_for_ever = flow.definition is hebb and not flow.phase.decay and flow.experiment.rule.rate != "optimal"
+    is_hebbian = not (flow.definition.inputs or flow.definition.scale_free or flow.definition.memories)
+    grows_for_ever = is_hebbian and not flow.phase.decay and flow.experiment.rule.rate != "optimal"
     # Most paths have arrived by this time, and a length takes longer than an overlap. It bears on speed alone.
     likely = min(needed / 3e3 if LOG_LENGTH in flow.acting else needed ** (2 / 3) / 200, 1e4)
     begin, variables = 0.0, flow.start
@@ -69,7 +69,7 @@ def _confirmed_attractor(flow: Flow, time: float, guess: Floats) -> Floats | Non
         flow.lanes["splits"] = splits
         if (found := _attractor_near(flow, time, guess, flow.acting)) is None:
             break
-        states = np.array([found] if flow.definition in BUILT_IN else [flow.start, found])
+        states = np.array([found] if flow.definition.is_built_in else [flow.start, found])
         if disagreement(flow, np.full(len(states), time), states) <= GRID_TOLERANCE:
             return found
     flow.lanes["splits"] = SPLITS[0]
