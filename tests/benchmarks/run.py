@@ -299,7 +299,7 @@ def workflow():
 
 def scaling():
     table("`snakemake papers` on 2 cores, kernels compiled", "N", "Runs", "Seconds", "Largest process, MB")
-    for size, runs in [(149, 50), (1490, 50), (149, 500), (1490, 500)]:
+    for size, runs in [(149, 50), (1490, 50), (149, 500)]:
         (folder := SCRATCH / f"{size}-{runs}").mkdir()
         command = [
             BIN / "snakemake",

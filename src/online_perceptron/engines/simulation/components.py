@@ -88,11 +88,9 @@ def make_pass(drifting: bool, tracking: bool) -> Function:
             step, turn = singles(lanes.student_step[run]), singles(lanes.teacher_step[run])
             at = 3 * rows * run
             first_row, last, first_word = at, at + rows, word
-            bs = js = bk = jk = sk = zero
+            bs = js = bk = zero
             while at < last:
                 old, new, end = old_signs[word], new_signs[word], at + CHUNK if at + CHUNK < last else last
-                if tracking:
-                    sk = sk + count_unlike(new, in_use[word - first_word])
                 while at < end:
                     # In this order few numbers are alive at once, and AVX2's sixteen registers suffice.
                     b = teachers[at]
@@ -104,16 +102,23 @@ def make_pass(drifting: bool, tracking: bool) -> Function:
                     changes[at] = change = changes[at] + by_first_bit(step, old)
                     j = bases[at] + change
                     js = fused(j, s, js)
-                    if tracking:
-                        jk = fused(j, by_second_bit(one, new), jk)
                     if at == first_row:  # the filling takes steps too, and must not count
-                        bs, js, bk, jk = bs * real[0], js * real[0], bk * real[0], jk * real[0]
+                        bs, js, bk = bs * real[0], js * real[0], bk * real[0]
                     old, new, at = next_bits(old), next_bits(new), at + 1
                 word += 1
             sums[run], sums[LANES + run] = folded(bs), folded(js)
             if drifting:
                 sums[2 * LANES + run] = folded(bk)
-            if tracking:
+            if tracking:  # in a loop of its own, for want of registers
+                jk = sk = zero
+                for chunk in range(word - first_word):
+                    new, at = new_signs[first_word + chunk], first_row + CHUNK * chunk
+                    sk, end = sk + count_unlike(new, in_use[chunk]), at + CHUNK if at + CHUNK < last else last
+                    while at < end:
+                        jk = fused(bases[at] + changes[at], by_second_bit(one, new), jk)
+                        if at == first_row:
+                            jk = jk * real[0]
+                        new, at = next_bits(new), at + 1
                 sums[3 * LANES + run], sums[4 * LANES + run] = folded(jk), folded(sk)
         for product in range(products):
             for lane in range(count, (count + GROUP - 1) & -GROUP):  # spare lanes follow the last run
