@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -15,3 +17,14 @@ def forget_declared_rules():
     yield
     RULES.clear()
     RULES.update(before)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since the tests with Slurm mostly wait."""
+    return min(os.cpu_count(), 8) + 1
+
+
+def pytest_collection_modifyitems(items):
+    """The long tests go first, so that the short ones fill the gaps at the end."""
+    first = ["test_slurm.py", "test_random_edits.py", "test_docs.py"]
+    items.sort(key=lambda item: (item.path.name not in first, item.path.parent.name != "workflow"))

@@ -39,7 +39,7 @@ def test_a_user_s_rule_has_its_usual_triggers_and_may_share_a_group_s_name(built
 
 def test_batches_make_the_whole(clean, tmp_path):
     project = Project(tmp_path)
-    plots = [project.build("--batch", f"gallery={part}/2", targets=["mine"])["plot"] for part in (1, 2)]
+    plots = [project.build("--batch", f"mine={part}/2", targets=["mine"])["plot"] for part in (1, 2)]
     assert sum(plots) == 3 > max(plots)
     assert project.figures().items() >= clean.figures().items()
 

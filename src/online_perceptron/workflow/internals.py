@@ -30,6 +30,12 @@ class Snakemake:
         return bool(settings.forceall or settings.forcerun or settings.forcetargets)
 
     @property
+    def is_early_batch(self) -> bool:
+        """A gallery needs every figure, and would draw them all into whichever batch it fell in."""
+        batch = self._workflow.dag_settings.batch
+        return bool(batch and not batch.is_final)
+
+    @property
     def submits_arrays(self) -> bool:
         """Slurm gives every member of an array the resources of the first."""
         return bool(getattr(getattr(self._workflow, "executor_settings", None), "array_jobs", None))

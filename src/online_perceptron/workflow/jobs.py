@@ -82,15 +82,14 @@ class Jobs:
         names = self.build.figures_in(groups)
         self.build.plans(names)
         pages = [f"figures/{group}/README.md" for group in self.build.own_groups if group in groups]
-        return [f"figures/{name}{suffix}" for name in names for suffix in self.build.suffixes(name)] + pages
+        return [f"figures/{name}{suffix}" for name in names for suffix in self.build.suffixes(name)] + self._last(pages)
 
     def everything(self, wildcards: Any) -> list[str]:
-        return [
-            *self.files_of(self.build.config.top.figures),
-            "figures/claims.csv",
-            "figures/README.md",
-            "figures/article.pdf",
-        ]
+        pages = self._last(["figures/README.md", "figures/article.pdf"])
+        return [*self.files_of(self.build.config.top.figures), "figures/claims.csv", *pages]
+
+    def _last(self, pages: list[str]) -> list[str]:
+        return [] if self.snakemake.is_early_batch else pages
 
     def papers(self, wildcards: Any) -> list[str]:
         return self.files_of(GROUPS)
