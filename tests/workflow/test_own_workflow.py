@@ -41,6 +41,7 @@ def test_batches_make_the_whole(clean, tmp_path):
     project = Project(tmp_path)
     plots = [project.build("--batch", f"mine={part}/2", targets=["mine"])["plot"] for part in (1, 2)]
     assert sum(plots) == 3 > max(plots)
+    assert "mine/README.md" in project.figures()
     assert project.figures().items() >= clean.figures().items()
 
 

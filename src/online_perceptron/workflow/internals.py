@@ -30,10 +30,9 @@ class Snakemake:
         return bool(settings.forceall or settings.forcerun or settings.forcetargets)
 
     @property
-    def is_early_batch(self) -> bool:
-        """A gallery needs every figure, and would draw them all into whichever batch it fell in."""
-        batch = self._workflow.dag_settings.batch
-        return bool(batch and not batch.is_final)
+    def is_batched(self) -> bool:
+        """A gallery needs every figure, and would draw them all into the first batch."""
+        return self._workflow.dag_settings.batch is not None
 
     @property
     def submits_arrays(self) -> bool:

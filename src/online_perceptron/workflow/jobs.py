@@ -89,7 +89,10 @@ class Jobs:
         return [*self.files_of(self.build.config.top.figures), "figures/claims.csv", *pages]
 
     def _last(self, pages: list[str]) -> list[str]:
-        return [] if self.snakemake.is_early_batch else pages
+        """`--batch` divides the sorted inputs, so there a page is asked for by its log, which sorts last."""
+        logs = [re.sub(r"figures/(.*)\.md", r"results/logs/galleries/\1.log", page) for page in pages]
+        logs = [log.replace("figures/article.pdf", "results/logs/article.log") for log in logs]
+        return logs if self.snakemake.is_batched else pages
 
     def papers(self, wildcards: Any) -> list[str]:
         return self.files_of(GROUPS)
