@@ -80,6 +80,12 @@ def test_no_built_in_rule_needs_the_searches_that_it_is_spared(rule, monkeypatch
     np.testing.assert_allclose(op.integrate(experiment, [1, 5]), spared, atol=1e-9)
 
 
+@pytest.mark.parametrize(("wedge", "start"), [(0.003, "tabula_rasa"), (0.01, {"overlap": 0.9, "length": 30})], ids=str)
+def test_hebb_with_queries_stops_at_a_local_minimum_close_to_minus_one(wedge, start):
+    limit = op.stationary(op.Experiment(rule="hebb", queries=True, wedge=wedge, start=start))
+    assert limit.overlap == pytest.approx(-math.sqrt(1 - wedge**2 / (2 * math.log(2))), abs=1e-9)
+
+
 def test_a_point_that_attracts_from_one_side():
     @op.rule
     def linear(stability, length):

@@ -116,7 +116,9 @@ def _at_infinite_length(flow: Flow, time: float, rows: Floats) -> Floats | None:
     """Without decay a Hebbian student grows for ever. Its overlap runs to ±1, or is left to the teacher's drift."""
     earlier, latest = np.diff(rows[-3:], axis=0)
     runs_away = (abs(latest) > 0.1) & (latest * np.sign(earlier) > 0.7 * abs(earlier))
-    if not runs_away[LOG_LENGTH]:
+    # Queries to a teacher with a wedge lose their signal at R*, which can lie as close to -1 as you like.
+    may_stop_short = flow.experiment.queries and flow.experiment.wedge < math.inf
+    if not runs_away[LOG_LENGTH] or (runs_away[ANGLE] and may_stop_short):
         return None
     limit = np.array([rows[-1][ANGLE], math.inf])
     return latest * np.inf if runs_away[ANGLE] else _attractor_near(flow, time, limit, [ANGLE])
