@@ -37,6 +37,25 @@ def test_the_optimum_is_hebb_s_known_decay(drift):
     assert (best.error, best.on_bound) == (pytest.approx(op.stationary(best.experiment).error), False)
 
 
+@pytest.mark.parametrize("bounds", [{"kappa": (0.01, 3)}, {"kappa": (-1, 1)}, {"kappa": (0.1, 3), "gain": (0.2, 2)}])
+def test_rounding_in_the_theory_does_not_move_an_optimum(bounds):
+    @op.rule(scale_free=True, kinks=lambda kappa: [kappa])
+    def relaxing(stability, kappa=1.0, gain=1.0):
+        return gain * max(kappa - stability, 0.0)
+
+    drifts = 0.1 * (1 + 1e-13 * np.arange(3))
+    found = [op.optimize(op.Experiment(rule=relaxing, drift=drift), bounds) for drift in drifts]
+    assert len({tuple(getattr(best, name) for name in bounds) for best in found}) == 1
+
+
+def test_an_optimum_at_the_edge_of_a_cliff_is_not_rounded_over_it():
+    @op.rule(scale_free=True)
+    def cliff(x=0.0):
+        return x / 10 if x < 0.7777777 else 0.01
+
+    assert 0.777777 < op.optimize(op.Experiment(rule=cliff, drift=0.5), {"x": (0.1, 1)}).x < 0.7777777
+
+
 def test_an_optimum_on_a_bound_is_marked():
     best = op.optimize(HEBB, {"decay": (1, 2)})
     assert (best.decay, best.on_bound) == (1, True)

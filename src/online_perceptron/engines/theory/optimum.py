@@ -18,6 +18,7 @@ from online_perceptron.model.teacher import Floats
 SCANNED = {1: 33, 2: 13, 3: 7, 4: 5}
 MOST_DIPS = 4
 SAME_ERROR = 1e-11
+SURE_DIGITS = 5
 
 
 def best_parameters(
@@ -87,4 +88,13 @@ def _descend(error: Callable[[Floats], float], axes: list[Floats], dip: list[int
         settings = {"initial_simplex": simplex, "xatol": 1e-6, "fatol": math.inf, "maxfev": 3000}
         search = minimize(lambda angles: error(placed(angles)), first, method="Nelder-Mead", options=settings)  # type: ignore[call-overload]
         found = float(search.fun), placed(search.x)
-    return min(found, (error(centre), centre), key=lambda each: each[0])
+    least, values = min(found, (error(centre), centre), key=lambda each: each[0])
+    rounded = np.array([*map(_to_sure_digits, values, width, axes)])
+    there = error(rounded)
+    return (there, rounded) if there < least * (1 + 1e-6) else (least, values)  # it may lie at the edge of a cliff
+
+
+def _to_sure_digits(value: float, step: float, axis: Floats) -> float:
+    """A minimum is flat, so its further digits would differ from one processor to the next."""
+    scale = value if axis[0] >= 0 and 0 < value < step else step
+    return float(np.clip(round(value, SURE_DIGITS - math.ceil(math.log10(scale))), axis[0], axis[-1]))
