@@ -34,6 +34,9 @@ class Batch(Task):
 
         return Ensemble(self.experiment, self.alpha.ravel(), self.size, None)
 
+    def compile(self) -> None:
+        self.ensemble()
+
     def compute(self, threads: int, progress: Progress) -> Result:
         values = self.ensemble().run(self.seed, self.numbers, threads, progress)
         each = {name: values.pop(name).reshape(*self.alpha.shape, -1).mean(1) for name in [*values]}

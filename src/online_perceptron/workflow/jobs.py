@@ -18,6 +18,7 @@ from snakemake_interface_common.exceptions import WorkflowError
 
 from online_perceptron.cache.jobs import Job, as_words
 from online_perceptron.cache.receipts import read_receipt
+from online_perceptron.cache.simulation import Batch
 from online_perceptron.claims.checks import GROUPS
 from online_perceptron.config import reading
 from online_perceptron.config.home import config_file
@@ -51,7 +52,9 @@ class Jobs:
 
     @stopping_on_bad_input()
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
-        gc.freeze()  # or each collection walks all of Snakemake's imports, for a fifth of the time
+        # Or the collector walks Snakemake's imports and our plan again and again, for a quarter of the time.
+        gc.freeze()
+        gc.set_threshold(100_000)
         self.snakemake = snakemake = Snakemake(workflow)
         if snakemake.is_module:  # the folder's own config.yaml is the host's
             layers = [reading.read(snakemake.home / "config.yaml"), config]
@@ -203,12 +206,11 @@ class Jobs:
 
     @functools.cache  # noqa: B019
     def _of_stage(self, stage: str, known: int) -> list[Job]:
-        due = [
-            job
-            for path, job in self.known.items()
-            if path.startswith(stage) and not (self.build.results / path).exists()
-        ]
-        return due or [job for path, job in self.known.items() if path.startswith(stage)]
+        jobs = [job for path, job in self.known.items() if path.startswith(stage)]
+        return self._due(jobs) or jobs
+
+    def _due(self, jobs: Iterable[Job]) -> list[Job]:
+        return [job for job in jobs if not (self.build.results / job.path).exists()]
 
     def threads(self, wildcards: Any) -> int:
         return max(job.threads() for job in self._sharing_resources(wildcards))
@@ -227,8 +229,13 @@ class Jobs:
     @functools.cached_property
     def _turns(self) -> AbstractContextManager[Any]:
         """A few small jobs take turns, since a second worker would take longer to load the engines."""
-        due = [job for path, job in self.known.items() if not (self.build.results / path).exists()]
-        return threading.Lock() if len(due) <= 4 and sum(job.seconds() for job in due) < 2 else nullcontext()
+        due = self._due(self.known.values())
+        if len(due) <= 4 and sum(job.seconds() for job in due) < 2:
+            return threading.Lock()
+        # The theory goes first. Rather than compile it too, the second worker compiles the simulation.
+        if batch := next((task for job in due for task in job.tasks if isinstance(task, Batch)), None):
+            workers.ahead("plot", batch.compile)
+        return nullcontext()
 
     def compute(self, wildcards: Any, threads: int, log: Any) -> None:
         job = self.job(wildcards)

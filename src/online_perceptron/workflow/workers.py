@@ -52,6 +52,13 @@ def prepare(kind: str) -> None:
         _idle.append((worker, {kind}))
 
 
+def ahead(kind: str, function: Callable[[], None]) -> None:
+    """Have an idle worker of this kind call a function. Any fault is left for a job to meet."""
+    with _lock:
+        for worker in [worker for worker, kinds in _idle if kind in kinds][:1]:
+            worker.submit(function)
+
+
 def _load_engines() -> None:
     from online_perceptron.engines import coupling  # noqa: F401
     from online_perceptron.engines.theory.stationary import stationary_values
