@@ -81,6 +81,7 @@ def simulate(experiment, alpha, size, runs, seed=0):
             student = experiment.rule.rate * label * inputs / size
         else:
             stability = label * dot(student, inputs) / length * (not experiment.queries)
+            stability *= abs(stability) > 1e-12  # a tie, whatever the rounding
             step = modulation(experiment, stability, dot(teacher, student) / length, length, estimate, now)
             student = (1 - experiment.decay(drift) / size) * student + step * label * inputs / size
             if experiment.synaptic_noise:

@@ -14,7 +14,6 @@ from scipy import stats
 import online_perceptron as op
 from online_perceptron.engines.lanes import KEYS, LANES, kernel, new_lanes, run_kernel
 from online_perceptron.engines.simulation import spherical, streams
-from online_perceptron.simd.vectors import WIDTH
 
 DRAWS = 2000
 
@@ -102,8 +101,9 @@ def test_means_do_not_depend_on_threads_and_are_those_of_the_runs(inputs):
 
 WIDTHS = """
 import online_perceptron as op
-from online_perceptron.simd import vectors
-vectors.WIDTH = %d
+from online_perceptron.simd import processor
+processor.WIDTH = %d
+processor.FEATURES = %s
 for keys in ({"drift": 0.2, "queries": True}, {"synaptic_noise": 0.1, "evasion": 0.1}):
     experiment = op.Experiment(rule="expected_stability", inputs="binary", **keys)
     print(op.simulate_runs(experiment, 4, 283, 3).overlap.tolist())
@@ -111,15 +111,16 @@ for keys in ({"drift": 0.2, "queries": True}, {"synaptic_noise": 0.1, "evasion":
 
 
 def test_the_vector_width_changes_no_result(tmp_path):
-    """Width 4 is the portable code, which takes whole rows of 16 and leaves their division to LLVM."""
+    """Where the processor lacks a width, or is said to have no features, LLVM divides portable code."""
+    cases = [(8, "processor.FEATURES"), (16, "processor.FEATURES"), (8, "[]")]
     found = [
         subprocess.run(
-            [sys.executable, "-c", WIDTHS % width],
-            env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / str(width))},
+            [sys.executable, "-c", WIDTHS % case],
+            env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / str(number))},
             capture_output=True,
             check=True,
         ).stdout
-        for width in sorted({4, min(WIDTH, 8), WIDTH})
+        for number, case in enumerate(cases)
     ]
     assert len(set(found)) == 1
 

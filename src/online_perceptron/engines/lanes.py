@@ -32,9 +32,10 @@ PER_LANE = (
     *("teacher_field", "student_field", "square", "label", "stability"),  # the example
     *("step", "ratio", "sideways"),  # what learning and drift hand on
     *("depth", "east", "north", "chi_square"),  # draws for spherical inputs
-    *("teacher_input", "student_input", "teacher_kick", "student_kick", "unlike_signs"),  # dot products
+    *("teacher_input", "student_input", "teacher_kick", "student_kick", "input_kick"),  # dot products
     *("teacher_scale", "student_scale", "strain"),  # the factors outside explicit vectors
     *("student_step", "teacher_step", "turn", "removed"),  # the update that those vectors await
+    *("earlier_student_step", "earlier_teacher_step"),
     *("weight", "chance", "pull"),  # a quadrature node
 )
 KEYS = ("input_key", "drift_key", "label_key", "synapse_key")
@@ -44,7 +45,7 @@ SHARED = (
     *("rate", "relative", "shrink", "cosine", "sine", "jitter", "flight_cosine", "flight_sine"),  # a step
     *("decay", "synaptic_noise", "annealing", "optimal", "scale_free", "begin", "unit", "gain"),  # the flow
 )
-COUNTS = ("count", "memories", "rows", "chunks", "settling", "measuring", "splits", "coarse", "kink_count")
+COUNTS = ("count", "memories", "rows", "chunks", "folded", "settling", "measuring", "splits", "coarse", "kink_count")
 ADDRESSES = (
     "address",
     "vectors",

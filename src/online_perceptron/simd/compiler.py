@@ -9,11 +9,11 @@ from typing import Any
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.extending import _Intrinsic
-from numba.core.registry import cpu_target
 
 from online_perceptron.digests.sources import source_digest
 from online_perceptron.digests.values import digest, fingerprint, is_library, names_in, plain_function
 from online_perceptron.simd.intrinsics import COMPILED_FORMS, GROUP, lane_loop
+from online_perceptron.simd.processor import MACHINE
 
 # One vector at a time leaves the processor waiting on a long formula. A width is asked for only
 # where it is known to be possible, since LLVM complains aloud when it is not.
@@ -71,8 +71,7 @@ def inlined(function: Function) -> Any:
 def _once(label: str, content: object, build: Callable[[str], Any]) -> Any:
     # numba names its cache files after the function, and misses edits to other files. With the
     # digest in the name it is never stale, and unlike processors on a cluster share no file.
-    machine = cpu_target.target_context.codegen().magic_tuple()
-    name = f"{label.strip('<>')}_{digest(fingerprint(content), _OWN_CODE, machine)}"
+    name = f"{label.strip('<>')}_{digest(fingerprint(content), _OWN_CODE, MACHINE)}"
     with _lock:
         if name not in _compiled:
             _compiled[name] = build(name)

@@ -1,6 +1,6 @@
-"""Rows of sixteen numbers as one value, with `+`, `-` and `*`, and plain memory at an address.
+"""As many numbers as the processor takes at once, as one value with `+`, `-` and `*`, and plain memory at an address.
 
-A row takes as many of the processor's vectors as it needs, and gives the same numbers on any.
+A sum is kept in eight columns, to which a wider vector adds its halves in turn. So the width changes no result.
 """
 
 import operator
@@ -9,19 +9,16 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from online_perceptron.simd.intrinsics import DOUBLE, GROUP, multiply_add, operation, pointer_to, suffix
+from online_perceptron.simd.intrinsics import DOUBLE, GROUP, WORD, multiply_add, operation, pointer_to, suffix
+from online_perceptron.simd.processor import FEATURES, WIDTH
 
-ROW = 16
 FLOAT, INDEX = ir.FloatType(), ir.IntType(32)
-# The instruction that looks up each number in a table of four, by how many numbers it takes at once.
-LOOK_UP = {16: "llvm.x86.avx512.vpermilvar.ps.512", 8: "llvm.x86.avx.vpermilvar.ps.256"}
-
-# How many float32 the processor takes at once. numba's NUMBA_CPU_FEATURES can name another.
-_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
-WIDTH = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
+# The instruction that looks up each number in a table of four, and the feature that it needs.
+LOOK_UP, NEEDS = {16: ("llvm.x86.avx512.vpermilvar.ps.512", "+avx512f"), 8: ("llvm.x86.avx.vpermilvar.ps.256", "+avx")}[
+    WIDTH
+]
 
 
 class Vector(types.Type):
@@ -47,12 +44,12 @@ _overload(operator.add, "fadd")
 _overload(operator.sub, "fsub")
 _overload(operator.mul, "fmul")
 
-SINGLES, DOUBLES, BITS = (Vector(element, ROW) for element in (FLOAT, DOUBLE, INDEX))
-HALF_ROW = Vector(FLOAT, ROW // 2)
+SINGLES, DOUBLES, BITS = (Vector(element, WIDTH) for element in (FLOAT, DOUBLE, INDEX))
+SUM, DOUBLE_SUM, ROW_OF_BITS = Vector(FLOAT, GROUP), Vector(DOUBLE, GROUP), Vector(INDEX, 2 * GROUP)
 
 floats_at, halves_at, words_at = pointer_to(types.float32), pointer_to(types.int32), pointer_to(types.int64)
 singles_at, doubles_at, bits_at = pointer_to(SINGLES), pointer_to(DOUBLES), pointer_to(BITS)
-half_rows_at, groups_at = pointer_to(HALF_ROW), pointer_to(Vector(DOUBLE, GROUP))
+sums_at, groups_at, rows_of_bits_at = pointer_to(SUM), pointer_to(DOUBLE_SUM), pointer_to(ROW_OF_BITS)
 
 
 def _shuffled(builder: Any, a: Any, b: Any, places: Any) -> Any:
@@ -60,9 +57,9 @@ def _shuffled(builder: Any, a: Any, b: Any, places: Any) -> Any:
     return builder.shuffle_vector(a, b, ir.VectorType(INDEX, len(places))(places))
 
 
-def _repeated(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(ir.VectorType(value.type, ROW)(None), value, INDEX(0))
-    return _shuffled(builder, first, first, [0] * ROW)
+def _repeated(builder: Any, value: Any, count: int = WIDTH) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, count)(None), value, INDEX(0))
+    return _shuffled(builder, first, first, [0] * count)
 
 
 def _call(builder: Any, name: str, *values: Any) -> Any:
@@ -70,57 +67,72 @@ def _call(builder: Any, name: str, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-def _with_sign(builder: Any, x: Any, bits: Any, bit: int) -> Any:
-    """-x where the word has this bit set, and else x, which is the same number in every column."""
-    width, minus = WIDTH, builder.fneg(x)
-    if width not in LOOK_UP:
-        is_set = builder.icmp_unsigned("!=", builder.and_(bits, BITS.llvm([1 << bit] * ROW)), BITS.llvm(None))
-        return builder.select(is_set, minus, x)
-    table = _shuffled(builder, x, minus, (ROW * (place >> bit & 1) for place in range(width)))
-    parts = [
-        _call(builder, LOOK_UP[width], table, _shuffled(builder, bits, bits, range(first, first + width)))
-        for first in range(0, ROW, width)
-    ]
-    return _shuffled(builder, parts[0], parts[-1], range(ROW))
-
-
 singles, doubles = operation(SINGLES, types.float32)(_repeated), operation(DOUBLES, types.float64)(_repeated)
+columns = operation(SUM, types.float32)(lambda builder, x: _repeated(builder, x, GROUP))
+double_columns = operation(DOUBLE_SUM, types.float64)(lambda builder, x: _repeated(builder, x, GROUP))
 narrow = operation(SINGLES, DOUBLES)(lambda builder, x: builder.fptrunc(x, SINGLES.llvm))
 widen = operation(DOUBLES, SINGLES)(lambda builder, x: builder.fpext(x, DOUBLES.llvm))
 fused = operation(SINGLES, SINGLES, SINGLES, SINGLES)(multiply_add)
-by_first_bit = operation(SINGLES, SINGLES, BITS)(lambda builder, x, bits: _with_sign(builder, x, bits, 0))
-by_second_bit = operation(SINGLES, SINGLES, BITS)(lambda builder, x, bits: _with_sign(builder, x, bits, 1))
-next_bits = operation(BITS, BITS)(lambda builder, bits: builder.lshr(bits, BITS.llvm([2] * ROW)))
+shifted = operation(BITS, BITS, types.int32)(lambda builder, bits, by: builder.lshr(bits, _repeated(builder, by)))
 
 
-@operation(SINGLES, BITS, BITS)
-def count_unlike(builder: Any, bits: Any, counted: Any) -> Any:
-    """How many of the `counted` bits differ from the next higher one."""
-    unlike = builder.and_(builder.xor(bits, builder.lshr(bits, BITS.llvm([1] * ROW))), counted)
-    return builder.sitofp(_call(builder, f"llvm.ctpop.{suffix(bits.type)}", unlike), SINGLES.llvm)
+@operation(SINGLES, types.float64, types.float64, BITS)
+def signed_sum(builder: Any, first: Any, second: Any, bits: Any) -> Any:
+    """±first ± second, with a minus for each of a word's two lowest bits that is set."""
+    four = ir.VectorType(DOUBLE, 4)
+    table = builder.fmul(_repeated(builder, first, 4), four([1, -1, 1, -1]))
+    table = multiply_add(builder, _repeated(builder, second, 4), four([1, 1, -1, -1]), table)
+    table = builder.fptrunc(table, ir.VectorType(FLOAT, 4))
+    if NEEDS in FEATURES:
+        return _call(builder, LOOK_UP, _shuffled(builder, table, table, [0, 1, 2, 3] * (WIDTH // 4)), bits)
+    choices = [_shuffled(builder, table, table, [entry] * WIDTH) for entry in range(4)]
+    for bit in (1, 2):
+        is_clear = builder.icmp_unsigned("==", builder.and_(bits, BITS.llvm([bit] * WIDTH)), BITS.llvm(None))
+        choices = [builder.select(is_clear, *pair) for pair in zip(choices[::2], choices[1::2], strict=True)]
+    return choices[0]
 
 
-@operation(HALF_ROW, SINGLES)
-def folded(builder: Any, x: Any) -> Any:
-    """The sum of the two halves."""
-    return builder.fadd(_shuffled(builder, x, x, range(ROW // 2)), _shuffled(builder, x, x, range(ROW // 2, ROW)))
+@operation(SUM, ROW_OF_BITS, ROW_OF_BITS, ROW_OF_BITS, types.int32, types.int32)
+def count_unlike(builder: Any, a: Any, b: Any, counted: Any, a_shift: Any, b_shift: Any) -> Any:
+    """In how many of the `counted` bits, which are even ones, two rows of words differ once they are shifted."""
+    a, b = (builder.lshr(bits, _repeated(builder, by, 2 * GROUP)) for bits, by in ((a, a_shift), (b, b_shift)))
+    unlike = builder.and_(builder.xor(a, b), counted)
+    low, high = (_shuffled(builder, unlike, unlike, range(first, first + GROUP)) for first in (0, GROUP))
+    # Counting is slow without AVX-512, and least so in a few long words.
+    packed = builder.bitcast(builder.or_(low, builder.add(high, high)), ir.VectorType(WORD, GROUP // 2))
+    counts = _call(builder, f"llvm.ctpop.{suffix(packed.type)}", packed)
+    return builder.sitofp(builder.bitcast(counts, low.type), SUM.llvm)
 
 
-@operation(Vector(DOUBLE, GROUP), types.int64)
-def totals(builder: Any, address: Any) -> Any:
-    """The sum of each of eight vectors of eight float32 that lie at an address."""
-    pointer = builder.inttoptr(address, ir.VectorType(FLOAT, 8).as_pointer())
-    rows = [builder.load(builder.gep(pointer, [INDEX(row)])) for row in range(GROUP)]
-    neighbours = [0, 2, 8, 10, 4, 6, 12, 14], [1, 3, 9, 11, 5, 7, 13, 15]
+@intrinsic
+def added(typing: Any, so_far: Any, vector: Any) -> Any:
+    """A sum in eight columns, with a vector added."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result, x = values
+        for first in range(0, WIDTH, GROUP):
+            result = builder.fadd(result, _shuffled(builder, x, x, range(first, first + GROUP)))
+        return result
+
+    return so_far(so_far, vector), lower
+
+
+@operation(DOUBLE_SUM, types.int64, types.int64)
+def totals(builder: Any, address: Any, count: Any) -> Any:
+    """The totals of eight sums that lie at an address. Where `count` is less, the last is repeated."""
+    pointer, last = builder.inttoptr(address, SUM.llvm.as_pointer()), builder.sub(count, WORD(1))
+    places = [_call(builder, "llvm.smin.i64", WORD(place), last) for place in range(GROUP)]
+    rows = [builder.load(builder.gep(pointer, [place])) for place in places]
+    alternate = [0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15]
     halves = [0, 1, 2, 3, 8, 9, 10, 11], [4, 5, 6, 7, 12, 13, 14, 15]
-    for left, right in (neighbours, neighbours, halves):
-        pairs = zip(rows[::2], rows[1::2], strict=True)
+    for left, right in (halves, alternate, alternate):
+        pairs = zip(rows[: len(rows) // 2], rows[len(rows) // 2 :], strict=True)
         rows = [builder.fadd(_shuffled(builder, a, b, left), _shuffled(builder, a, b, right)) for a, b in pairs]
-    return builder.fpext(rows[0], ir.VectorType(DOUBLE, GROUP))
+    return builder.fpext(rows[0], DOUBLE_SUM.llvm)
 
 
-@operation(types.float64, DOUBLES)
+@operation(types.float64, DOUBLE_SUM)
 def total(builder: Any, x: Any) -> Any:
-    for half in (8, 4, 2, 1):
+    for half in (4, 2, 1):
         x = builder.fadd(_shuffled(builder, x, x, range(half)), _shuffled(builder, x, x, range(half, 2 * half)))
     return builder.extract_element(x, INDEX(0))

@@ -6,15 +6,18 @@ S is the input, and K the ±1 kick whose part across the teacher gives the drift
 import math
 
 import numpy as np
+from numpy import uint64
 
 from online_perceptron.engines.lanes import LANES, Lanes, Recipe, aligned_zeros, assign, kernel, run_kernel, writes
-from online_perceptron.engines.simulation.components import CHUNK, PRODUCTS, draw_signs, evade, make_fold, make_pass
+from online_perceptron.engines.simulation.components import ALL_SUMS, CHUNK, ROW, draw_signs, make_pass, make_products
+from online_perceptron.engines.simulation.folds import evade, make_fold
 from online_perceptron.engines.simulation.step import Recipes, Step, flee, give_label, turn_teacher
 from online_perceptron.engines.simulation.streams import GOLDEN, generators
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simd.vectors import ROW
+from online_perceptron.simd.intrinsics import GROUP
 
 CACHE_BYTES = 300_000
+TIE = 1e-5
 
 
 @writes("teacher_field", "student_field", "square", "removed")
@@ -24,14 +27,24 @@ def read_fields(
     teacher_scale: float,
     student_scale: float,
     overlap: float,
+    spread: float,
     size: float,
     queries: float,
+    relative: float,
 ) -> tuple[float, float, float, float]:
     """A query is S less its part along the student, whose size is `removed`."""
     student_field = student_scale * student_input
+    # Steps of one size keep the student on a lattice, where u is often exactly 0. Rounding must not give it a sign.
+    student_field = 0.0 if not relative and abs(student_field) < TIE * spread else student_field
     removed = queries * student_field
     teacher_field = teacher_scale * teacher_input - removed * overlap
     return teacher_field, student_field - removed, size - removed * removed, removed
+
+
+@writes("earlier_student_step", "earlier_teacher_step")
+def hold_back(student_step: float, teacher_step: float, example: uint64) -> tuple[float, float]:
+    """The steps of a pair's first example wait for those of its second."""
+    return (student_step, teacher_step) if example & uint64(1) else (0.0, 0.0)
 
 
 def over(step: float, scale: float) -> float:
@@ -43,8 +56,7 @@ def over(step: float, scale: float) -> float:
 def plan_learning(
     student_scale: float,
     student_kick: float,
-    unlike_signs: float,
-    size: float,
+    input_kick: float,
     step: float,
     ratio: float,
     shrink: float,
@@ -52,7 +64,7 @@ def plan_learning(
 ) -> tuple[float, float, float]:
     """What the next pass must do to the student, and its component along K once that is done."""
     scale = student_scale * (shrink * ratio - step * removed if ratio or step else 1.0)
-    return scale, over(step, scale), scale * student_kick + step * (size - 2 * unlike_signs)
+    return scale, over(step, scale), scale * student_kick + step * input_kick
 
 
 @writes("sideways", "teacher_scale", "turn", "teacher_step")
@@ -99,11 +111,11 @@ class Vectors:
             "vectors": aligned_zeros((count, 3, rows * ROW), np.float32),
             "students": aligned_zeros((count, rows * ROW)),
             "dropped": aligned_zeros((count, rows * ROW), np.float32),
-            "signs": aligned_zeros((2, count, chunks, ROW), np.uint32),
-            "keys": lanes["input_key"][:count, None] + np.arange(chunks * ROW // 2, dtype=np.uint64) * GOLDEN,
+            "signs": aligned_zeros((2, count, 2, chunks, ROW), np.uint32),
+            "keys": lanes["input_key"][:count, None] + np.arange(chunks * ROW, dtype=np.uint64) * GOLDEN,
             "in_use": _bits_in_use(self.size, rows, chunks),
             "real": aligned_zeros((ROW,), np.float32),
-            "sums": aligned_zeros((len(PRODUCTS), LANES, 8), np.float32),
+            "sums": aligned_zeros((ALL_SUMS, GROUP), np.float32),
             "scratch": aligned_zeros((rows * ROW,)),
         }
         assign(lanes, **{name: array.ctypes.data for name, array in self.arrays.items()})
@@ -124,13 +136,14 @@ class Vectors:
     @staticmethod
     def recipes(step: Step) -> Recipes:
         tracking = step.drifting and (step.queries or step.reads_overlap)
-        before: list[Recipe] = [draw_signs, make_pass(step.drifting, tracking), (read_fields, give_label)]
+        before: list[Recipe] = [draw_signs, make_pass(step.drifting, tracking), make_products(step.drifting, tracking)]
         plans, measure = [plan_learning], list[Recipe]()
         if step.drifting:
             plans += [plan_drift, turn_teacher] if tracking else [plan_drift]
         if step.drifting and not tracking:
             before.append((forget_overlap,))
             measure.append(make_fold(False, False))
+        before.append((read_fields, give_label, hold_back))
         after: list[Recipe] = [(*plans, check_scales), make_fold(step.shaken, step.shaken or step.evading)]
         return Recipes(before, [*after, evade, (flee,)] if step.evading else after, measure)
 

@@ -13,6 +13,9 @@ from online_perceptron.engines.simulation.streams import normal_pair, random_wor
 from online_perceptron.maths import binary_parts
 from online_perceptron.model.teacher import true_label
 
+# What float32 may leave of a length that is 0.
+CANCELLED = 3e-3
+
 
 class Step(NamedTuple):
     """What a step involves, beyond learning."""
@@ -76,16 +79,16 @@ def learn(
     old, unit = (1.0, length) if relative else (length, 1.0)
     keep, step = shrink * old, (rate / size) * modulation * label
     along = keep * overlap + step * teacher_field
-    across = abs(
+    across = (
         (keep * spread) ** 2
         + 2 * keep * step * (student_field - overlap * teacher_field)
         + step * step * (square - teacher_field * teacher_field)
     )
-    new = math.sqrt(along * along + across)
-    if new == 0:  # a fast decay has left nothing but the direction
+    new = math.sqrt(abs(along * along + across))
+    if new <= CANCELLED * keep:  # a fast decay, or a ±1 step that undoes the student, leaves nothing but the direction
         return overlap, spread, 0.0, 0.0, 0.0
     inverse = 1 / new
-    return along * inverse, math.sqrt(across) * inverse, unit * new, old * inverse, step * inverse
+    return along * inverse, math.sqrt(abs(across)) * inverse, unit * new, old * inverse, step * inverse
 
 
 def remember(memory: float, memory_change: float, size: float) -> float:
