@@ -1,6 +1,6 @@
 """Measures us beside the C and NumPy baselines, and prints the tables of docs/performance.md.
 
-python tests/benchmarks/run.py [sizes] [rules] [threads] [theory] [features] [interfaces] [workflow] [scaling]
+python tests/benchmarks/run.py [sizes] [narrow] [rules] [threads] [theory] [features] [interfaces] [workflow] [scaling]
 """
 
 import math
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ ROOT = HERE.parents[1]
 SCRATCH = Path(tempfile.mkdtemp())
 WORKLOAD = {"rule": "self_adaptive", "drift": 0.2}
 INPUTS = ("binary", "spherical")
+CASES = [*((size, 50) for size in (30, 77, 139, 149, 211, 1000, 2503, 10**4, 10**5)), (149, 10**4), (10**5, 2)]
 BIN = Path(sys.executable).parent
 
 
@@ -43,6 +45,11 @@ def seconds(action, repeats=3):
         action()
         times.append(time.perf_counter() - began)
     return min(times)
+
+
+def in_turn(*measures, rounds=5):
+    """The median of each. They take turns, since a shared machine's speed wanders."""
+    return np.median([[measure() for measure in measures] for _ in range(rounds)], axis=0).tolist()
 
 
 def shell(*command, folder=None, **environment):
@@ -71,9 +78,14 @@ def c_baseline(size):
     """Nanoseconds for each example, as for the next two."""
     program = SCRATCH / "baseline"
     if not program.exists():
-        flags = ["-O3", "-march=native", "-mprefer-vector-width=512", "-ffast-math"]
+        flags = [
+            "-O3",
+            f"-march={os.environ.get('BASELINE_ARCH', 'native')}",
+            "-mprefer-vector-width=512",
+            "-ffast-math",
+        ]
         shell("cc", *flags, HERE / "baseline.c", "-o", program, "-lm")
-    return min(float(shell(program, size, 2, max(2000, 10**8 // size)).split()[0]) for _ in range(3))
+    return float(shell(program, size, 2, max(2000, 10**8 // size)).split()[0])
 
 
 def numpy_baseline(size):
@@ -85,15 +97,15 @@ def ours(size, runs=50, threads=1, **keys):
     examples = max(4000, round(0.5 * size / seconds_per_run(experiment, size, experiment.first_alpha + 1) / runs))
     alpha = experiment.first_alpha + examples / size
     op.simulate(experiment, experiment.first_alpha + 1, min(size, 99), 8)
-    return (
-        seconds(lambda: op.simulate(experiment, alpha, size, runs, threads=threads, progress=False))
-        / runs
-        / examples
-        * 1e9
-    )
+    taken = seconds(lambda: op.simulate(experiment, alpha, size, runs, threads=threads, progress=False), 1)
+    return taken / runs / examples * 1e9
 
 
-def sizes():
+def both(size, runs=50, threads=1, **keys):
+    return [partial(ours, size, runs, threads, inputs=each, **keys) for each in INPUTS]
+
+
+def sizes(cases=CASES):
     table(
         "Nanoseconds for each example, on one core",
         "N",
@@ -105,17 +117,18 @@ def sizes():
         "Spherical",
         "C / spherical",
     )
-    cases = [(size, 50) for size in (30, 77, 139, 149, 211, 1000, 2503, 10**4, 10**5)]
-    for size, runs in [*cases, (149, 10**4), (10**5, 2)]:
-        c, (binary, spherical) = (c_baseline(size), (ours(size, runs, inputs=each) for each in INPUTS))
+    for size, runs in cases:
+        c, binary, spherical = in_turn(partial(c_baseline, size), *both(size, runs), rounds=5 if size < 10**5 else 1)
         row(size, runs, numpy_baseline(size), c, binary, c / binary, spherical, c / spherical)
+
+
+def narrow():
+    """Both sides compiled for AVX2, on a processor that has more."""
+    features = "+avx,+avx2,+fma,+bmi,+bmi2,+popcnt"
+    narrowed = {"NUMBA_CPU_NAME": "znver3", "NUMBA_CPU_FEATURES": features, "BASELINE_ARCH": "znver3"}
     if sys.platform == "linux" and "avx512f" in Path("/proc/cpuinfo").read_text():
-        code = "import run; print(*(run.ours(149, inputs=each) for each in run.INPUTS))"
-        times = shell(
-            sys.executable, "-c", code, folder=HERE, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="+avx,+avx2,+fma"
-        )
-        c, (binary, spherical) = c_baseline(149), map(float, times.split())
-        row("149, AVX2 alone", 50, "", c, binary, c / binary, spherical, c / spherical)
+        code = "import run; run.sizes([(size, 50) for size in (139, 149, 1000, 10**4)])"
+        print(shell(sys.executable, "-c", code, folder=HERE, **narrowed))
 
 
 def rules():
@@ -147,26 +160,25 @@ def rules():
         "Spherical",
         "Ratio",
     )
-    first = []
     for name, keys in cases.items():
-        binary, spherical = times = [ours(149, inputs=each, **keys) for each in INPUTS]
-        first = first or times
+        binary, spherical, *first = in_turn(*both(149, **keys), *both(149), rounds=3)
         row(name, binary, binary / first[0], spherical, spherical / first[1])
 
 
 def threads():
     table("The speed of two threads over that of one", "N", "Runs", "±1", "Spherical")
     for size, runs in [(149, 50), (149, 1000), (149, 10**4), (3000, 50), (10**5, 2)]:
-        row(size, runs, *(ours(size, runs, 1, inputs=each) / ours(size, runs, 2, inputs=each) for each in INPUTS))
+        times = in_turn(*both(size, runs, 1), *both(size, runs, 2), rounds=3)
+        row(size, runs, *np.divide(times[:2], times[2:]))
 
 
 def unit():
     imports = "import numpy, scipy.integrate, pandas, numba, matplotlib.pyplot"
-    return seconds(lambda: shell(sys.executable, "-c", imports), 5)
+    return seconds(lambda: shell(sys.executable, "-c", imports), 1)
 
 
 def theory():
-    one, drifts = unit(), np.geomspace(7e-4, 0.9, 1000)
+    drifts = np.geomspace(7e-4, 0.9, 1000)
     table("Theory on one core, in units", "Rule", "1,000 stationary values", "with a wedge and noise", "One curve")
     decaying = {"name": "hebb", "decay": "optimal"}
     for rule in (
@@ -180,11 +192,12 @@ def theory():
         own_rule,
     ):
         op.stationary(experiment := op.Experiment(rule=rule, drift=0.1))
-        times = [
-            seconds(lambda keys=keys: [op.stationary(op.Experiment(drift=drift, **keys)) for drift in drifts], 1)
+        sweeps = [
+            lambda keys=keys: [op.stationary(op.Experiment(drift=drift, **keys)) for drift in drifts]
             for keys in ({"rule": rule}, {"rule": rule, "wedge": 2.3, "noise": 0.07})
         ]
-        times.append(seconds(lambda experiment=experiment: op.integrate(experiment, np.linspace(0, 100, 200))))
+        curve = partial(op.integrate, experiment, np.linspace(0, 100, 200))
+        one, *times = in_turn(unit, *(partial(seconds, action, 1) for action in (*sweeps, curve)), rounds=3)
         row(experiment.rule.name + ", optimal decay" * (rule is decaying), *(each / one for each in times))
 
 
@@ -243,7 +256,6 @@ def interfaces():
         "snakemake": [BIN / "snakemake", "-s", ROOT / "Snakefile"],
         "online-perceptron": [BIN / "online-perceptron"],
     }
-    c = c_baseline(149)
     for name, command in commands.items():
         ratios = []
         for inputs, alpha in zip(INPUTS, (300, 800), strict=True):
@@ -251,7 +263,7 @@ def interfaces():
             taken = seconds(
                 lambda command=command, folder=folder: shell(*command, "figures/a/b.pdf", "-c1", folder=folder), 1
             )
-            ratios.append(c * 1e-9 * 149 * alpha * 10**4 / taken)
+            ratios.append(c_baseline(149) * 1e-9 * 149 * alpha * 10**4 / taken)
         row(f"`{name}`", *ratios)
 
 
@@ -265,35 +277,33 @@ def measured(*command, **how):
 
 
 def workflow():
-    one = unit()
-    table(f"Wall time on 2 cores; a unit is {one:.2f} s", "Case", "Seconds", "Units", "Largest process, MB")
+    table("Wall time on 2 cores", "Case", "Seconds", "Units", "Largest process, MB")
 
-    def case(name, folder, *command):
-        (SCRATCH / folder).mkdir(exist_ok=True)
-        taken, megabytes = measured(*command, folder=SCRATCH / folder, NUMBA_CACHE_DIR=str(SCRATCH / folder / "numba"))
-        row(name, taken, taken / one, megabytes)
+    def case(name, folder, *command, without=None, rounds=5):
+        """Each round deletes the part `without` of the folder first, and puts a new digit in place of @."""
+        found = []
+        for number in range(rounds):
+            if without:
+                shutil.rmtree(SCRATCH / folder / without, ignore_errors=True)
+            (SCRATCH / folder).mkdir(exist_ok=True)
+            words, before = [str(word).replace("@", str(number + 1)) for word in command], unit()
+            taken, megabytes = measured(*words, folder=SCRATCH / folder, NUMBA_CACHE_DIR=f"{SCRATCH / folder}/numba")
+            found.append([taken, 2 * taken / (before + unit()), megabytes])
+        row(name, *np.median(found, axis=0))
 
     snakemake = [BIN / "snakemake", "-s", ROOT / "Snakefile", "--cores", 2]
-    case("`snakemake papers`, cold", "papers", *snakemake, "papers")
+    case("`snakemake papers`, cold", "papers", *snakemake, "papers", without=Path())
     case("nothing to do, with other figures unbuilt", "papers", *snakemake, "papers")
-    case("everything, cold", "all", *snakemake)
+    case("everything, cold", "all", *snakemake, without=Path(), rounds=3)
     case("nothing to do", "all", *snakemake)
-    change = "figures={drifting: {fig01: {experiment: {drift: %s}}}}"
-    case(
-        "one parameter changed, and its figure",
-        "all",
-        *snakemake,
-        "figures/drifting/fig01.pdf",
-        "--config",
-        change % 0.4,
-    )
-    case("one parameter changed, and the article too", "all", *snakemake, "--config", change % 0.3)
-    shutil.rmtree(SCRATCH / "all/results/claims")
-    case("the claims alone, kernels compiled", "all", *snakemake, "figures/claims.csv")
+    figure, change = "figures/drifting/fig01.pdf", "figures={drifting: {fig01: {experiment: {drift: 0.%d@}}}}"
+    case("one parameter changed, and its figure", "all", *snakemake, figure, "--config", change % 4)
+    case("one parameter changed, and the article too", "all", *snakemake, "--config", change % 3)
+    case("the claims alone, kernels compiled", "all", *snakemake, "figures/claims.csv", without="results/claims")
     for inputs in INPUTS:
         code = f"from online_perceptron import *; simulate(Experiment(**{WORKLOAD}, inputs={inputs!r}), 5)"
-        for cache in ("cold", "warm"):
-            case(f"first `simulate`, {inputs}, {cache} cache", inputs, sys.executable, "-c", code)
+        case(f"first `simulate`, {inputs}, cold cache", inputs, sys.executable, "-c", code, without="numba", rounds=3)
+        case(f"first `simulate`, {inputs}, warm cache", inputs, sys.executable, "-c", code, rounds=3)
     case("`import online_perceptron`", "import", sys.executable, "-c", "import online_perceptron")
 
 
@@ -316,7 +326,7 @@ def scaling():
 
 if __name__ == "__main__":
     sections = {
-        each.__name__: each for each in (sizes, rules, threads, theory, features, interfaces, workflow, scaling)
+        each.__name__: each for each in (sizes, narrow, rules, threads, theory, features, interfaces, workflow, scaling)
     }
     if not {*sys.argv[1:]} <= sections.keys():
         sys.exit(__doc__)
