@@ -86,6 +86,35 @@ def test_hebb_with_queries_stops_at_a_local_minimum_close_to_minus_one(wedge, st
     assert limit.overlap == pytest.approx(-math.sqrt(1 - wedge**2 / (2 * math.log(2))), abs=1e-9)
 
 
+@op.rule(scale_free=True)
+def halted_by_overlap(overlap, at=0.5, width=0.01):
+    return 0.3 * (1 - 1.5 * math.exp(-(((overlap - at) / width) ** 2)))
+
+
+@op.rule
+def halted_by_length(length, at=0.5, width=0.01):
+    return 1 - math.exp(-(((length - at) / width) ** 2))
+
+
+def stalling_clock(memory, at=0.5, width=0.01):
+    return (1 - memory) * (1 - 1.5 * math.exp(-(((memory - at) / width) ** 2)))
+
+
+@op.rule(scale_free=True, memory=stalling_clock, memory_start=0.0)
+def halted_by_memory(memory):
+    return 0.05 + memory
+
+
+@pytest.mark.parametrize("rule", [halted_by_overlap, halted_by_length, halted_by_memory], ids=lambda rule: rule.name)
+@pytest.mark.parametrize(("at", "width"), [(0.31, 0.002), (0.5, 0.0003), (0.62, 0.01)])
+def test_a_limit_does_not_leap_a_narrow_barrier_in_the_state(rule, at, width):
+    experiment = op.Experiment(rule=rule, drift=0.02, start={"overlap": 0.1, "length": 0.1}).replace(at=at, width=width)
+    experiment = experiment.replace(decay=0.3) if rule is halted_by_length else experiment
+    name = rule.name.removeprefix("halted_by_")
+    limit = op.stationary(experiment, extra=["memory"] if name == "memory" else [])
+    assert at - 3 * width < limit[name] < at
+
+
 def test_a_point_that_attracts_from_one_side():
     @op.rule
     def linear(stability, length):

@@ -67,6 +67,12 @@ EDITS = [
     (PACKAGE + "model/extra.py", "1.0", "1.125", ALL),
     (PACKAGE + "engines/theory/equations.py", "(lanes.overlap[0] * square)", "(lanes.overlap[0] * square * 2)", ALL),
     (PACKAGE + "figures/table.py", "name: tally.sem for", "name: 2 * tally.sem for", set()),
+    (
+        PACKAGE + "figures/aggregation.py",
+        "each.compute(load)",
+        "(it := each.compute(load)) | {'y': it['y'] / 2}",
+        set(),
+    ),
     (PACKAGE + "figures/draw/journal.mplstyle", "font.size: 9", "font.size: 8", set()),
     ("src/scipy-99.dist-info/METADATA", "", "", ALL),
 ]

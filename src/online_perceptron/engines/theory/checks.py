@@ -79,12 +79,17 @@ def _landmarks(flow: Flow) -> Floats:
     return np.concatenate([found, -found])
 
 
+def may_hide_a_window(flow: Flow) -> bool:
+    """Whether this is a user's rule that reads something that changes along a solution."""
+    return not (flow.definition.is_built_in or flow.definition.inputs <= {*flow.told, "stability"})
+
+
 def _turning_times(flow: Flow, unit: float, times: Floats, rows: Floats) -> Floats:
     """The times along a solution at which the rule's answer to a fixed example turns back.
 
     Between two of them the answer only rises or only falls, which a solver cannot overlook.
     """
-    if flow.definition.is_built_in or flow.definition.inputs <= {*flow.told, "stability"} or times[-1] == times[0]:
+    if not may_hide_a_window(flow) or times[-1] == times[0]:
         return np.empty(0)
     clocks, landmarks = np.log1p(times / unit), np.unique(_landmarks(flow))
     scanned = unit * np.expm1(np.linspace(clocks[0], clocks[-1], SCAN_POINTS))

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from online_perceptron.engines.theory.checks import GRID_TOLERANCE, SPLITS, disagreement
+from online_perceptron.engines.theory.checks import GRID_TOLERANCE, SPLITS, disagreement, follow, may_hide_a_window
 from online_perceptron.engines.theory.equations import ANGLE, LOG_LENGTH
 from online_perceptron.engines.theory.flow import Flow
 from online_perceptron.engines.theory.solver import Solver
 from online_perceptron.errors import ComputationError
 from online_perceptron.model.teacher import Floats
 
-ROUGH = 3e-3
+ROUGH, CAREFUL = 3e-3, 1e-10
 PATIENCE = 1e5  # how many of its own time scales a process is given
 # The rough solution's errors may grow by e to this power. Beyond that it could be in the wrong basin.
 MOST_GROWTH = 1.5
@@ -52,7 +52,8 @@ def fixed_point(flow: Flow, counted: list[int]) -> tuple[float, Floats] | None:
             return None
         begin, variables = end, rows[-1]
         if grows_for_ever:
-            return (end, found) if (found := _at_infinite_length(flow, end, rows)) is not None else None
+            found = _at_infinite_length(flow, end, rows)
+            return None if found is None else (end, found)
         if (found := _confirmed_attractor(flow, end, variables)) is not None:
             change, keeping_count = flow(end, found), [index for index in counted if index not in flow.acting]
             if any(abs(change[index]) < 1e-9 for index in keeping_count):
@@ -78,20 +79,20 @@ def _confirmed_attractor(flow: Flow, time: float, guess: Floats) -> Floats | Non
 
 def _rough_path(flow: Flow, begin: float, variables: Floats, end: float) -> Floats | None:
     """The variables at times in equal ratios up to `end`, or None if small errors would decide the outcome."""
-    flow.lanes["coarse"] = True
+    first = begin or 3e-2
+    times = first * (end / first) ** (np.arange(1, 13) / 12)
     try:
-        first = begin or 3e-2
-        times = first * (end / first) ** (np.arange(1, 13) / 12)
+        if may_hide_a_window(flow):
+            return follow(flow, begin, variables, times, CAREFUL)
+        flow.lanes["coarse"] = True
         rows = Solver(flow, ROUGH).solve(begin, variables, times)
-        return (
-            rows
-            if _growth_of_errors(flow, np.append(begin, times), np.vstack([variables, rows])) < MOST_GROWTH
-            else None
-        )
+        growth = _growth_of_errors(flow, np.append(begin, times), np.vstack([variables, rows]))
+        return rows if growth < MOST_GROWTH else None
     except ComputationError:
         return None
     finally:
         flow.lanes["coarse"] = False
+        flow.lanes["splits"] = SPLITS[0]
 
 
 def _growth_of_errors(flow: Flow, times: Floats, rows: Floats) -> float:
