@@ -80,7 +80,7 @@ def learn(
     keep, step = shrink * old, (rate / size) * modulation * label
     along = keep * overlap + step * teacher_field
     across = (
-        (keep * spread) ** 2
+        keep * keep * spread * spread
         + 2 * keep * step * (student_field - overlap * teacher_field)
         + step * step * (square - teacher_field * teacher_field)
     )
@@ -105,7 +105,8 @@ def set_growth_aside(length: float, doublings: float) -> tuple[float, float]:
 @writes("overlap", "spread")
 def turn_teacher(overlap: float, spread: float, sideways: float, cosine: float, sine: float) -> tuple[float, float]:
     """B ← cB + √(1 - c²) n, where the student's direction has the component `sideways` along n."""
-    across = spread * spread - sideways * sideways + (cosine * sideways - sine * overlap) ** 2
+    turned = cosine * sideways - sine * overlap
+    across = spread * spread - sideways * sideways + turned * turned
     return cosine * overlap + sine * sideways, math.sqrt(abs(across))
 
 
