@@ -37,7 +37,7 @@ def integrate(experiment: Experiment, alpha: ArrayLike, *, extra: Iterable[str] 
     Returns:
         A row for each α, with the columns `alpha`, `overlap`, `length` and `error`.
     """
-    times, names = _times(experiment, alpha), chosen(_checked(experiment), extra)
+    times, names = _times(experiment, alpha), chosen(experiment, extra)
     from online_perceptron.engines.theory.curves import learning_curve
 
     curve = learning_curve(experiment, times)
@@ -83,13 +83,12 @@ def optimize(
     """
     with located("bounds"):
         checked = checked_bounds(_checked(experiment), bounds)
-    if alpha is not None and len(_times(experiment, alpha)) != 1:
+    at, *more = [None] if alpha is None else _times(experiment, alpha).tolist()
+    if more:
         raise InputError("give one number.", "alpha")
     from online_perceptron.engines.theory.optimum import best_parameters
 
-    values, error, on_bound = best_parameters(
-        experiment, checked, None if alpha is None else _times(experiment, alpha)[0]
-    )
+    values, error, on_bound = best_parameters(experiment, checked, at)
     return SimpleNamespace(
         **values | {"error": error, "on_bound": on_bound, "experiment": experiment.replace(**values)}
     )
@@ -128,7 +127,7 @@ def simulate(
     Returns:
         The columns of `integrate`, then their standard errors as `overlap_sem` and so on.
     """
-    times, tallies = (_times(experiment, alpha), {name: Tally() for name in chosen(_checked(experiment), extra)})
+    times, tallies = _times(experiment, alpha), {name: Tally() for name in chosen(experiment, extra)}
     for batch in _batches(experiment, times, size, runs, seed, threads, progress):
         for name, tally in tallies.items():
             tally.add(batch[name])
@@ -148,7 +147,7 @@ def simulate_runs(
     progress: bool = True,
 ) -> "DataFrame":
     """Each run's own values: those that `simulate` averages, with a row for each `run` and α."""
-    times, names = _times(experiment, alpha), chosen(_checked(experiment), extra)
+    times, names = _times(experiment, alpha), chosen(experiment, extra)
     found = [
         [batch[name] for name in names] for batch in _batches(experiment, times, size, runs, seed, threads, progress)
     ]

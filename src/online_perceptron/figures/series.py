@@ -18,11 +18,12 @@ from online_perceptron.config.layers import Tree, Written, leaves, looked_up, me
 from online_perceptron.engines import costs
 from online_perceptron.errors import InputError, KeyPath, located, unknown
 from online_perceptron.figures.draw.picture import Axis, Trace
-from online_perceptron.figures.table import EXCESSES, Part, Rows
+from online_perceptron.figures.table import Part, Rows
 from online_perceptron.model.bounds import Bounds, checked_bounds
 from online_perceptron.model.declaration import RULES, Definition
 from online_perceptron.model.experiment import DEFAULTS, GENERAL_PARAMETERS, SIZE, Experiment, place_of
 from online_perceptron.model.quantities import measurable
+from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.values import as_number, is_list
 
 

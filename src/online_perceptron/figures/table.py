@@ -9,9 +9,8 @@ import numpy as np
 from online_perceptron.cache.store import Result
 from online_perceptron.cache.task import Digested, Task
 from online_perceptron.engines.statistics import Tally
+from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.teacher import Floats
-
-EXCESSES = ("excess", "abs_excess", "relative_excess")
 
 Load = Callable[[Task], Result]
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, overload
 from online_perceptron import limits
 from online_perceptron.digests.values import Walk, digest, plain_function
 from online_perceptron.errors import InputError, RuleError, unknown
-from online_perceptron.model.state import FURTHER_INPUTS, INPUTS, QUANTITIES
+from online_perceptron.model.state import EXCESSES, FURTHER_INPUTS, INPUTS, QUANTITIES
 from online_perceptron.model.values import Allowed
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Formula = Callable[..., Any]
 
-RESERVED = (*QUANTITIES, "excess", "abs_excess", "relative_excess", "run")
+RESERVED = (*QUANTITIES, *EXCESSES, "run")
 IRREPRODUCIBLE = ("random", "_random", "numpy.random", "secrets", "time")
 # What the engines apply to any rule that is not scale-free.
 RATE = Allowed(above=0, words={"optimal": "", "annealed": ""})
@@ -198,10 +198,10 @@ def rule(modulation: Formula | None = None, /, **traits: Any) -> Any:
         if trait in ("scale_free", "learns_from_queries") and value not in (True, False):
             raise RuleError(f"{_place(modulation)}: `{trait}` must be True or False, not {value!r}.")
     definition = Definition(modulation, **{name: plain_function(value) for name, value in traits.items()})
-    _check_traits(definition, traits)
+    _check_traits(definition)
     _check_arguments(definition)
     earlier = RULES.get(definition.name)
-    if earlier and (earlier.modulation.__module__ or "").startswith(f"{__package__}."):
+    if earlier and earlier.is_built_in:
         raise RuleError(f"{_place(modulation)}: {definition.name} is a built-in rule's name.")
     RULES[definition.name] = definition
     return definition
@@ -211,9 +211,9 @@ def _place(formula: Callable[..., Any]) -> str:
     return f"{formula.__code__.co_filename}, line {formula.__code__.co_firstlineno}"
 
 
-def _check_traits(definition: Definition, given: Mapping[str, Any]) -> None:
+def _check_traits(definition: Definition) -> None:
     place, start = _place(definition.modulation), definition.memory_start
-    if given.get("memory_start") and not definition.memory:
+    if start and not definition.memory:
         raise RuleError(f"{place}: `memory_start` has no effect without a `memory` function.")
     if definition.scale_free and definition.optimal_decay:
         raise RuleError(f"{place}: `optimal_decay` has no effect on a scale-free rule, which has no decay.")

@@ -14,3 +14,5 @@ FURTHER_INPUTS = ("field_noise", "evasion")
 
 USUAL = ("overlap", "length", "error")
 QUANTITIES = (*USUAL, "prediction_error", "ability", "rate", "log_length")
+# The error, measured from that of a reference.
+EXCESSES = ("excess", "abs_excess", "relative_excess")

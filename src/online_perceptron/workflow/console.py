@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from online_perceptron.cache.jobs import Job
 from online_perceptron.workflow.changes import why_stale
+from online_perceptron.workflow.internals import BY_A_WORKER
 from online_perceptron.workflow.jobs import Jobs
 from online_perceptron.workflow.logs import ProgressLog
 
@@ -60,7 +61,7 @@ class Console:
             if event in ("workflow_started", "run_info", "job_info", "job_finished", "job_error"):
                 getattr(self, f"_on_{event}")(record)
             elif event == "shellcmd":
-                if record.shellcmd and not record.shellcmd.startswith(": "):
+                if record.shellcmd and record.shellcmd != BY_A_WORKER:
                     self.say(record.shellcmd)
             else:
                 self._on_message(record)
@@ -206,7 +207,7 @@ class Console:
 
 
 def _is_ours(job: Any) -> bool:
-    return bool(job.log) and "results/logs/" in job.log[0] and job.shellcmd == ": computed by a worker"
+    return bool(job.log) and "results/logs/" in job.log[0] and job.shellcmd == BY_A_WORKER
 
 
 def _first_output(job: Any) -> str:

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+# The shell command of our own rules. It is never run.
+BY_A_WORKER = ": computed by a worker"
+
 
 class Snakemake:
     def __init__(self, workflow: Any) -> None:
@@ -51,7 +54,7 @@ class Snakemake:
         """
         for rule in [] if "--lint" in sys.argv else self._workflow.rules:
             if rule.is_run and rule.module_globals.get("jobs") is owner and "workflow/rules" in rule.snakefile:
-                rule.shellcmd = ": computed by a worker"
+                rule.shellcmd = BY_A_WORKER
 
     def lift_rate_limit(self) -> None:
         """The default limit's timer would hold up the end of every local build for a second."""
