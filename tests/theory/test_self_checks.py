@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, assume, given, settings
 import online_perceptron as op
 from online_perceptron.engines.theory import stationary
 from online_perceptron.engines.theory.fixed_point import fixed_point
+from online_perceptron.engines.theory.solver import Solver
 from online_perceptron.model.rules import BUILT_IN
 
 OPTIMAL_HEBB = {"name": "hebb", "decay": "optimal"}
@@ -113,6 +114,22 @@ def test_a_limit_does_not_leap_a_narrow_barrier_in_the_state(rule, at, width):
     name = rule.name.removeprefix("halted_by_")
     limit = op.stationary(experiment, extra=["memory"] if name == "memory" else [])
     assert at - 3 * width < limit[name] < at
+
+
+def test_a_rough_path_that_leaves_its_attractor_is_not_believed(monkeypatch):
+    """LSODA does so for about one weak evasion in a thousand, and rounding decides which."""
+    experiment, solve = op.Experiment(rule="expected_stability", evasion=1e-7), Solver.solve
+    right = op.stationary(experiment).error
+
+    def sliding(solver, begin, variables, times, stops=()):
+        rows = solve(solver, begin, variables, times, stops)
+        if solver.tolerance > 1e-4:
+            rows[times > 1e9, 0] = -21.42  # cornered, which attracts too
+        return rows
+
+    monkeypatch.setattr(Solver, "solve", sliding)
+    assert op.stationary(experiment).error == pytest.approx(right, rel=1e-6)
+    assert right == pytest.approx(op.integrate(experiment, 1e7).error[0], rel=1e-6)
 
 
 def test_a_point_that_attracts_from_one_side():

@@ -15,6 +15,7 @@ ROUGH, CAREFUL = 3e-3, 1e-10
 PATIENCE = 1e5  # how many of its own time scales a process is given
 # The rough solution's errors may grow by e to this power. Beyond that it could be in the wrong basin.
 MOST_GROWTH = 1.5
+AT_REST = 30  # after this many of its slowest relaxation times
 
 
 def time_needed(flow: Flow) -> float:
@@ -100,8 +101,12 @@ def _growth_of_errors(flow: Flow, times: Floats, rows: Floats) -> float:
     moving = np.flatnonzero(abs(rows[1:] - rows[-1])[:, flow.acting].max(1) > 10 * ROUGH) + 1
     if not len(moving):
         return 0.0
-    jacobians = flow.jacobians(times[moving], rows[moving])
-    return float(np.maximum(_fastest_growth(jacobians), 0) @ (times[moving + 1] - times[moving - 1]) / 2)
+    growth = _fastest_growth(flow.jacobians(times[moving], rows[moving]))
+    # Long after a path has come to rest, the solver can slide off, and end at another attractor.
+    has_left = ~np.isclose(rows[moving], rows[-1], 10 * ROUGH, 10 * ROUGH)[:, flow.acting].all(1)
+    if (has_left & (growth * times[moving] < -AT_REST)).any():
+        return math.inf
+    return float(np.maximum(growth, 0) @ (times[moving + 1] - times[moving - 1]) / 2)
 
 
 def _fastest_growth(jacobians: Floats) -> Floats:
