@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12
+  - python=3.11
   - pip
   # Snakemake is not on conda-forge. The rest come by pip too, to be the same builds as with uv.
   - pip:
