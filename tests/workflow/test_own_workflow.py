@@ -73,18 +73,15 @@ def test_a_style_reruns_plots_only_and_data_is_an_input(built):
 
 
 def test_a_terminal_shows_a_bar_that_moves_within_a_long_simulation(tmp_path):
-    """It is long on any machine, and is left once the bar has moved."""
     project = Project(
-        tmp_path, "figures: {a: {b: {alpha: 100, size: 1e6, runs: 40, show: simulation, experiment: {rule: hebb}}}}"
+        tmp_path, "figures: {a: {b: {alpha: 100, size: 4e5, runs: 40, show: simulation, experiment: {rule: hebb}}}}"
     )
-    shown, shares = bytearray(), set()
-
-    def watch(terminal):
-        shown.extend(new := os.read(terminal, 9999))
-        shares.update(int(share) for share in re.findall(rb"(\d+)%\|[^\r]* left  hebb", shown) if 2 < int(share) < 85)
-        return new if len(shares) < 2 else b""  # which hangs up
-
-    path = project.environment["PATH"]
-    command = f"cd '{project.folder}' && stty cols 100 rows 30 && PATH='{path}' exec snakemake a --cores 1"
-    pty.spawn(["bash", "-c", command], watch, lambda terminal: b"")
-    assert len(shares) >= 2
+    shown = []
+    command = (
+        f"cd '{project.folder}' && stty cols 100 rows 30 && PATH='{project.environment['PATH']}' snakemake a --cores 1"
+    )
+    assert (
+        pty.spawn(["bash", "-c", command], lambda fd: shown.append(os.read(fd, 9999)) or shown[-1], lambda fd: b"") == 0
+    )
+    shares = {int(share) for share in re.findall(rb"(\d+)%\|[^\r]* left  hebb", b"".join(shown))}
+    assert len({share for share in shares if 5 < share < 85}) >= 2
