@@ -38,7 +38,7 @@ def own_scalar_rule(stability, width=0.5):
     return width * math.erfc(stability / width) / 2
 
 
-def seconds(action, repeats=3):
+def seconds(action, repeats=1):
     times = []
     for _ in range(repeats):
         began = time.perf_counter()
@@ -97,7 +97,7 @@ def ours(size, runs=50, threads=1, **keys):
     examples = max(4000, round(0.5 * size / seconds_per_run(experiment, size, experiment.first_alpha + 1) / runs))
     alpha = experiment.first_alpha + examples / size
     op.simulate(experiment, experiment.first_alpha + 1, min(size, 99), 8)
-    taken = seconds(lambda: op.simulate(experiment, alpha, size, runs, threads=threads, progress=False), 1)
+    taken = seconds(lambda: op.simulate(experiment, alpha, size, runs, threads=threads, progress=False))
     return taken / runs / examples * 1e9
 
 
@@ -174,7 +174,7 @@ def threads():
 
 def unit():
     imports = "import numpy, scipy.integrate, pandas, numba, matplotlib.pyplot"
-    return seconds(lambda: shell(sys.executable, "-c", imports), 1)
+    return seconds(lambda: shell(sys.executable, "-c", imports))
 
 
 def theory():
@@ -197,7 +197,7 @@ def theory():
             for keys in ({"rule": rule}, {"rule": rule, "wedge": 2.3, "noise": 0.07})
         ]
         curve = partial(op.integrate, experiment, np.linspace(0, 100, 200))
-        one, *times = in_turn(unit, *(partial(seconds, action, 1) for action in (*sweeps, curve)), rounds=3)
+        one, *times = in_turn(unit, *(partial(seconds, action) for action in (*sweeps, curve)), rounds=3)
         row(experiment.rule.name + ", optimal decay" * (rule is decaying), *(each / one for each in times))
 
 
@@ -261,7 +261,7 @@ def interfaces():
         for inputs, alpha in zip(INPUTS, (300, 800), strict=True):
             folder = study(name + inputs, 149, 10**4, alpha, inputs)
             taken = seconds(
-                lambda command=command, folder=folder: shell(*command, "figures/a/b.pdf", "-c1", folder=folder), 1
+                lambda command=command, folder=folder: shell(*command, "figures/a/b.pdf", "-c1", folder=folder)
             )
             ratios.append(c_baseline(149) * 1e-9 * 149 * alpha * 10**4 / taken)
         row(f"`{name}`", *ratios)

@@ -15,10 +15,9 @@ from online_perceptron.simd.intrinsics import DOUBLE, GROUP, WORD, multiply_add,
 from online_perceptron.simd.processor import FEATURES, WIDTH
 
 FLOAT, INDEX = ir.FloatType(), ir.IntType(32)
-# The instruction that looks up each number in a table of four, and the feature that it needs.
-LOOK_UP, NEEDS = {16: ("llvm.x86.avx512.vpermilvar.ps.512", "+avx512f"), 8: ("llvm.x86.avx.vpermilvar.ps.256", "+avx")}[
-    WIDTH
-]
+# The instruction that looks up each number in a table of four.
+LOOK_UP = "llvm.x86.avx512.vpermilvar.ps.512" if WIDTH == 16 else "llvm.x86.avx.vpermilvar.ps.256"
+CAN_LOOK_UP = ("+avx512f" if WIDTH == 16 else "+avx") in FEATURES
 
 
 class Vector(types.Type):
@@ -83,7 +82,7 @@ def signed_sum(builder: Any, first: Any, second: Any, bits: Any) -> Any:
     table = builder.fmul(_repeated(builder, first, 4), four([1, -1, 1, -1]))
     table = multiply_add(builder, _repeated(builder, second, 4), four([1, 1, -1, -1]), table)
     table = builder.fptrunc(table, ir.VectorType(FLOAT, 4))
-    if NEEDS in FEATURES:
+    if CAN_LOOK_UP:
         return _call(builder, LOOK_UP, _shuffled(builder, table, table, [0, 1, 2, 3] * (WIDTH // 4)), bits)
     choices = [_shuffled(builder, table, table, [entry] * WIDTH) for entry in range(4)]
     for bit in (1, 2):

@@ -55,8 +55,10 @@ def prepare(kind: str) -> None:
 def ahead(kind: str, function: Callable[[], None]) -> None:
     """Have an idle worker of this kind call a function. Any fault is left for a job to meet."""
     with _lock:
-        for worker in [worker for worker, kinds in _idle if kind in kinds][:1]:
-            worker.submit(function)
+        for worker, kinds in _idle:
+            if kind in kinds:
+                worker.submit(function)
+                return
 
 
 def _load_engines() -> None:

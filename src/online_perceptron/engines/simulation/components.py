@@ -37,7 +37,7 @@ from online_perceptron.simd.vectors import (
     sums_at,
     totals,
     words_at,
-)  # fmt: skip
+)
 
 ROW = CHUNK = 16
 PARTS = ROW // WIDTH

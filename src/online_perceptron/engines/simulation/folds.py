@@ -27,7 +27,7 @@ from online_perceptron.simd.vectors import (
     total,
     widen,
     words_at,
-)  # fmt: skip
+)
 
 FOLD_EVERY = 1024
 

@@ -93,7 +93,6 @@ def _rough_path(flow: Flow, begin: float, variables: Floats, end: float) -> Floa
         return None
     finally:
         flow.lanes["coarse"] = False
-        flow.lanes["splits"] = SPLITS[0]
 
 
 def _growth_of_errors(flow: Flow, times: Floats, rows: Floats) -> float:
