@@ -77,6 +77,20 @@ def test_the_perceptron_does_not_learn_from_a_tie(rate):
     np.testing.assert_allclose(ours.length, rate * np.linalg.norm(student, axis=1) / size, rtol=1e-5)
 
 
+@pytest.mark.parametrize("size", [38, 150, 1000])
+def test_a_scale_free_rule_sees_the_ties_of_its_second_example(size):
+    def count(stability, size):
+        return size * (stability == 0), size * (0 < abs(stability) < 1e-4)
+
+    @op.rule(scale_free=True, memory=count, memory_start={"ties": 0, "near": 0})
+    def counting():
+        return 1.0
+
+    runs = op.simulate_runs(op.Experiment(rule=counting, inputs="binary"), 2 / size, size, 4000, extra=["ties", "near"])
+    assert runs.ties.sum() > 0
+    assert runs.near.sum() == 0
+
+
 @pytest.mark.parametrize("size", [4, 5, 8])
 @pytest.mark.parametrize("rule", ["perceptron", "hebb", {"name": "adaline", "kappa": 0}], ids=str)
 def test_a_tiny_student_goes_on_after_a_step_has_undone_it(size, rule):

@@ -17,7 +17,8 @@ from online_perceptron.model.teacher import Floats
 from online_perceptron.simd.intrinsics import GROUP
 
 CACHE_BYTES = 300_000
-TIE = 1e-5
+# What rounding may leave of a field that is 0: after many steps, and after the first alone.
+TIE, FIRST_TIE = 1e-5, 3e-7
 
 
 @writes("teacher_field", "student_field", "square", "removed")
@@ -35,7 +36,8 @@ def read_fields(
     """A query is S less its part along the student, whose size is `removed`."""
     student_field = student_scale * student_input
     # Steps of one size keep the student on a lattice, where u is often exactly 0. Rounding must not give it a sign.
-    student_field = 0.0 if not relative and abs(student_field) < TIE * spread else student_field
+    # Relative steps leave that lattice with the second.
+    student_field = 0.0 if abs(student_field) < (FIRST_TIE if relative else TIE) * spread else student_field
     removed = queries * student_field
     teacher_field = teacher_scale * teacher_input - removed * overlap
     return teacher_field, student_field - removed, size - removed * removed, removed
