@@ -106,7 +106,7 @@ def _statements_that_run(tree: ast.Module) -> Iterator[ast.AST]:
 
 @functools.cache
 def _names_in_folder(folder: Path) -> set[str]:
-    return {path.name for path in folder.iterdir() if not (path / "__init__.py").exists()}
+    return {path.name for path in folder.iterdir() if not (path / "__init__.py").exists()} - {"__pycache__"}
 
 
 def _is_data(path: Path) -> bool:
