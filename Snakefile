@@ -1,6 +1,6 @@
 # Rebuilds the figures of two papers on on-line perceptron learning, and checks their claims.
 
-from online_perceptron.workflow.jobs import Jobs
+from online_perceptron.runner.jobs import Jobs
 
 jobs = Jobs(workflow, config)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import online_perceptron as op
 from online_perceptron.config import reading
 from online_perceptron.config.loading import Config
-from online_perceptron.workflow.build import Build
+from online_perceptron.runner.build import Build
 
 ROOT = Path(__file__).parents[1]
 

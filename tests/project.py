@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 from helpers import ROOT
 
-from online_perceptron.cache import store
+from online_perceptron.store import files
 
 SMALL = """\
 figures:
@@ -97,7 +97,7 @@ class Project:
 
     def computed(self, stage):
         """The digests of the results of one stage."""
-        return {name for path in self.folder.glob(f"results/{stage}/*.npz") for name in store.names_in(path)}
+        return {name for path in self.folder.glob(f"results/{stage}/*.npz") for name in files.names_in(path)}
 
     def figures(self):
         folder = self.folder / "figures"

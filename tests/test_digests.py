@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import online_perceptron as op
-from online_perceptron.digests.values import fingerprint
+from online_perceptron.store.fingerprints import fingerprint
 
 SOURCE = """
 import numpy as np

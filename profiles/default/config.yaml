@@ -2,6 +2,6 @@
 # of incomplete jobs, each unless a profile of your own decides it. Options that you add here count too.
 __use_yte__: true
 __definitions__:
-  - from online_perceptron.workflow.launch import defaults
+  - from online_perceptron.runner.launch import defaults
 ?for option, value in defaults().items():
   ?option: ?value

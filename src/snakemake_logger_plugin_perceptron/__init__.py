@@ -27,7 +27,7 @@ class LogHandler(LogHandlerBase):
         if str(getattr(record, "event", "")) == "shellcmd" and not settings.printshellcmds:
             return
         if hasattr(record, "jobs") and not hasattr(record, "event") and not is_full:
-            from online_perceptron.workflow.console import Console
+            from online_perceptron.runner.console import Console
 
             self.console = Console(record.jobs, stream, self.format, bool(settings.quiet))
         elif self.console:

@@ -3,13 +3,13 @@ import re
 
 import jsonschema
 import pytest
+import reference_pages as reference
 import yaml
 from helpers import ROOT, planned
 
 import online_perceptron as op
 from online_perceptron.config import reading
 from online_perceptron.figures.draw.style import colour_of
-from online_perceptron.report import reference
 
 DEFAULTS = reading.read(ROOT / "config.yaml")
 FIG01 = {"figures": {"drifting": {"fig01": DEFAULTS["figures"]["drifting"]["fig01"]}}}
@@ -212,7 +212,7 @@ def test_the_references_are_in_step_with_the_code():
         "rules",
     }
     for path, content in reference.generated().items():
-        assert path.read_text("utf-8") == content, "run: python -m online_perceptron.report.reference"
+        assert path.read_text("utf-8") == content, "run: python tests/reference_pages.py"
 
 
 def test_the_schema_takes_our_config_and_overlays_and_refuses_mistakes():

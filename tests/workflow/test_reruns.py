@@ -10,7 +10,7 @@ import pytest
 from project import TARGETS, WORKFLOW, Project
 
 import online_perceptron as op
-from online_perceptron.cache import store
+from online_perceptron.store import files
 
 
 def hebb_theory(project):
@@ -24,17 +24,17 @@ def expected(drift):
 def poison(project, stage, key, mark):
     """Mark the cached results, so that those which are taken over can be told from new ones."""
     for path in project.folder.glob(f"results/{stage}/*.npz"):
-        store.save(
+        files.save(
             path,
             {
                 name: result | {key: 0 * result[key] + mark} if key in result else result
-                for name, result in store.load(path).items()
+                for name, result in files.load(path).items()
             },
         )
 
 
 def poisoned(path, key, mark):
-    found = [result[key].flat[0] == mark for result in store.load(path).values() if key in result]
+    found = [result[key].flat[0] == mark for result in files.load(path).values() if key in result]
     return sum(found), len(found)
 
 
@@ -210,6 +210,6 @@ def test_another_processor_s_rounding_leaves_the_files_alone(built, clean):
     built.environment |= elsewhere | {"NUMBA_CACHE_DIR": str(built.folder / "kernels")}
     assert built.build() == clean.jobs
     assert built.figures() == clean.figures()
-    tables = [store.load(next(each.folder.glob("results/aggregation/mine-curves*"))) for each in (built, clean)]
+    tables = [files.load(next(each.folder.glob("results/aggregation/mine-curves*"))) for each in (built, clean)]
     if platform.machine() == "x86_64":  # where "generic" has no fused multiply-add
         assert any((tables[0][name]["y"] != tables[1][name]["y"]).any() for name in tables[0])

@@ -8,13 +8,13 @@ from types import ModuleType
 
 import numpy as np
 
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Progress, Task, rule_digest
 from online_perceptron.claims import papers
 from online_perceptron.claims.claim import Claim, Sampled
-from online_perceptron.digests.sources import source_digest
-from online_perceptron.digests.values import digest
 from online_perceptron.model.rules import BUILT_IN
+from online_perceptron.store.files import Result
+from online_perceptron.store.fingerprints import digest
+from online_perceptron.store.sources import source_digest
+from online_perceptron.tasks.task import Progress, Task, rule_digest
 
 GROUPS = tuple(module.name for module in pkgutil.iter_modules(papers.__path__) if not module.name.startswith("_"))
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from online_perceptron.digests.sources import PACKAGE
+from online_perceptron.store.sources import PACKAGE
 
 # An installed package carries them, and a checkout has them at its top.
 HOME = PACKAGE / "bundled" if (PACKAGE / "bundled").exists() else PACKAGE.parents[1]

@@ -13,7 +13,6 @@ import numpy as np
 from numba import float64, int64
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
-from online_perceptron.digests.values import digest
 from online_perceptron.engines.lanes import (
     CHANGES,
     LANES,
@@ -33,6 +32,7 @@ from online_perceptron.model.state import MEMORIES
 from online_perceptron.model.teacher import Floats
 from online_perceptron.simd.compiler import TWO_AT_ONCE, Loop, entry_point, inlined, loop_kernel
 from online_perceptron.simd.intrinsics import call, count_numbers, reals_at
+from online_perceptron.store.fingerprints import digest
 
 # How many examples test a new rule, and how many each later value of its parameters.
 FIRST_TRIALS, LATER_TRIALS = 400, 8

@@ -4,11 +4,11 @@ import functools
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from online_perceptron.cache import store
-from online_perceptron.cache.jobs import Job
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Task
 from online_perceptron.figures.table import Load, Rows
+from online_perceptron.store import files
+from online_perceptron.store.files import Result
+from online_perceptron.tasks.packing import Job
+from online_perceptron.tasks.task import Task
 
 # The columns of each trace, by the digest of its rows.
 Table = Mapping[str, Result]
@@ -17,11 +17,11 @@ Table = Mapping[str, Result]
 def loader(jobs: Iterable[Job], results: Path) -> Load:
     """A function that gives the result of any task of these jobs, and holds few files in memory."""
     jobs_by_task = {task.digest: job for job in jobs for task in job.tasks}
-    opened = functools.cache(store.load)
+    opened = functools.cache(files.load)
 
     def load(task: Task) -> Result:
         job = jobs_by_task[task.digest]
-        return (opened if job.is_set else store.load)(results / job.path)[task.digest]
+        return (opened if job.is_set else files.load)(results / job.path)[task.digest]
 
     return load
 
@@ -48,4 +48,4 @@ def table_of(rows: Iterable[Rows], load: Load) -> Table:
 
 
 def aggregate(rows: list[Rows], jobs: list[Job], results: Path, path: str) -> None:
-    store.save(results / path, table_of(rows, loader(jobs, results)))
+    files.save(results / path, table_of(rows, loader(jobs, results)))

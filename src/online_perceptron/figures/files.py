@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from online_perceptron.cache import store
-from online_perceptron.cache.store import Result
 from online_perceptron.errors import ComputationError
 from online_perceptron.figures.cells import as_csv
 from online_perceptron.figures.draw.picture import Panel, Trace
 from online_perceptron.figures.symbols import setting_label
 from online_perceptron.figures.table import Rows
+from online_perceptron.store import files
+from online_perceptron.store.files import Result
 
 COLUMNS = ("series", "kind", "x", "y", "sem", "size", "runs", "x_sem", "alpha", "shape", "panel")
 
@@ -69,7 +69,7 @@ class Drawing:
         """The PDF, the PNG and the CSV, and how far each series' simulation lies from its theory."""
         from online_perceptron.figures.draw.page import render
 
-        table = store.load(table_file)
+        table = files.load(table_file)
         page = self.page(table)
         distances = [comparison and comparison.distance(table) for comparison in self.comparisons]
         return [*render(page, self.styles, ["pdf", "png"]), as_csv(*rows_of(page))], {
@@ -79,7 +79,7 @@ class Drawing:
     def export(self, table_file: Path, suffix: str) -> tuple[list[bytes], dict[str, Any]]:
         from online_perceptron.figures.draw.page import render
 
-        return render(self.page(store.load(table_file)), self.styles, [suffix]), {}
+        return render(self.page(files.load(table_file)), self.styles, [suffix]), {}
 
     def _drawn(self, panel: Panel, trace: Trace, columns: Result) -> tuple[Trace, Result]:
         for column, axis in panel.axes.items():

@@ -4,12 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from online_perceptron import limits
-from online_perceptron.cache.guided import GuidedBatch
-from online_perceptron.cache.landscape import Landscape, teacher_of
-from online_perceptron.cache.optimized import Optimized
-from online_perceptron.cache.simulation import Batch
-from online_perceptron.cache.task import Task
-from online_perceptron.cache.theory import Curve, IfPossible, Limit
 from online_perceptron.engines import costs
 from online_perceptron.engines.statistics import batches
 from online_perceptron.errors import InputError, located
@@ -18,6 +12,12 @@ from online_perceptron.figures.table import Part
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.quantities import measurable
 from online_perceptron.model.teacher import Floats
+from online_perceptron.tasks.guided import GuidedBatch
+from online_perceptron.tasks.landscape import Landscape, teacher_of
+from online_perceptron.tasks.optimized import Optimized
+from online_perceptron.tasks.simulation import Batch
+from online_perceptron.tasks.task import Task
+from online_perceptron.tasks.theory import Curve, IfPossible, Limit
 
 
 def show(

@@ -9,12 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from online_perceptron import limits
-from online_perceptron.cache.jobs import Job, as_words, packed
-from online_perceptron.cache.task import Task, described, rule_digest
 from online_perceptron.config import schema
 from online_perceptron.config.layers import Tree, Written, is_null, leaves, merged, refuse_idle_removal, validated
-from online_perceptron.digests.sources import source_digest, versions
-from online_perceptron.digests.values import digest
 from online_perceptron.engines.statistics import BATCH
 from online_perceptron.errors import InputError, KeyPath, unknown
 from online_perceptron.figures import aggregation, files, kinds, looks, sweeps
@@ -25,6 +21,10 @@ from online_perceptron.figures.records import record_of
 from online_perceptron.figures.series import Context, Series, rule_parameters
 from online_perceptron.figures.table import Rows
 from online_perceptron.model.experiment import Experiment, place_of
+from online_perceptron.store.fingerprints import digest
+from online_perceptron.store.sources import source_digest, versions
+from online_perceptron.tasks.packing import Job, as_words, packed
+from online_perceptron.tasks.task import Task, described, rule_digest
 
 CACHE = Task.__module__.rpartition(".")[0]
 

@@ -11,8 +11,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from online_perceptron import limits
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Task
 from online_perceptron.config import schema
 from online_perceptron.config.layers import Tree, Written, leaves, looked_up, merged, plain
 from online_perceptron.engines import costs
@@ -25,6 +23,8 @@ from online_perceptron.model.experiment import DEFAULTS, GENERAL_PARAMETERS, SIZ
 from online_perceptron.model.quantities import measurable
 from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.values import as_number, is_list
+from online_perceptron.store.files import Result
+from online_perceptron.tasks.task import Task
 
 
 @dataclass

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from online_perceptron.cache.jobs import packed
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Task, rule_digest
 from online_perceptron.config.loading import Config
 from online_perceptron.errors import InputError
 from online_perceptron.figures.aggregation import compute
 from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.series import Context
+from online_perceptron.store.files import Result
+from online_perceptron.tasks.packing import packed
+from online_perceptron.tasks.task import Task, rule_digest
 
 
 class Study:

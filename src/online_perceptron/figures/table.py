@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Digested, Task
 from online_perceptron.engines.statistics import Tally
 from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.teacher import Floats
+from online_perceptron.store.files import Result
+from online_perceptron.tasks.task import Digested, Task
 
 Load = Callable[[Task], Result]
 

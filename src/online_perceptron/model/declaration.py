@@ -11,10 +11,10 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, overload
 
 from online_perceptron import limits
-from online_perceptron.digests.values import Walk, digest, plain_function
 from online_perceptron.errors import InputError, RuleError, unknown
 from online_perceptron.model.state import EXCESSES, FURTHER_INPUTS, INPUTS, QUANTITIES
 from online_perceptron.model.values import Allowed
+from online_perceptron.store.fingerprints import Walk, digest, plain_function
 
 if TYPE_CHECKING:
     from online_perceptron.model.experiment import Experiment

@@ -4,13 +4,13 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from online_perceptron.cache.receipts import Product
 from online_perceptron.errors import PerceptronError
 from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.symbols import parameters
 from online_perceptron.report import verdicts
 from online_perceptron.report.entries import Entry
 from online_perceptron.report.markup import render
+from online_perceptron.store.receipts import Product
 
 
 @dataclass(frozen=True)

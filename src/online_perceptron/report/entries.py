@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from online_perceptron.cache.receipts import as_recorded
 from online_perceptron.claims.checks import GROUPS
 from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.records import differences
+from online_perceptron.store.receipts import as_recorded
 
-# The series of the papers' figures, as we read them. `python -m online_perceptron.report.reference` writes it.
+# The series of the papers' figures, as we read them. `python tests/reference_pages.py` writes it.
 PUBLISHED = Path(__file__).with_name("published.json")
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from online_perceptron.cache.receipts import Contents, read_receipt
-from online_perceptron.cache.task import Digested
 from online_perceptron.report import verdicts
 from online_perceptron.report.entries import Entry
 from online_perceptron.report.markup import render
+from online_perceptron.store.receipts import Contents, read_receipt
+from online_perceptron.tasks.task import Digested
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,13 +6,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from online_perceptron.cache.jobs import Job
-from online_perceptron.cache.receipts import Contents
 from online_perceptron.claims.checks import ALL_GROUPS, Check, paper
 from online_perceptron.claims.claim import Outcome
 from online_perceptron.figures.aggregation import loader
 from online_perceptron.figures.cells import as_csv
 from online_perceptron.figures.symbols import parameters
+from online_perceptron.store.receipts import Contents
+from online_perceptron.tasks.packing import Job
 
 Row = dict[str, Any]
 GRADES = {"conclusion": "change a conclusion", "formula": "change a rate or a prefactor", "slip": "are slips"}

@@ -10,10 +10,10 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.extending import _Intrinsic
 
-from online_perceptron.digests.sources import source_digest
-from online_perceptron.digests.values import digest, fingerprint, is_library, names_in, plain_function
 from online_perceptron.simd.intrinsics import COMPILED_FORMS, GROUP, lane_loop
 from online_perceptron.simd.processor import MACHINE
+from online_perceptron.store.fingerprints import digest, fingerprint, is_library, names_in, plain_function
+from online_perceptron.store.sources import source_digest
 
 # One vector at a time leaves the processor waiting on a long formula. A width is asked for only
 # where it is known to be possible, since LLVM complains aloud when it is not.

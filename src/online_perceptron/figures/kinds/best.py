@@ -1,8 +1,8 @@
 """The least error that any student can have, or its overlap: a guide, or a curve against a parameter."""
 
-from online_perceptron.cache.landscape import TEACHER_KEYS, Cusp, Landscape
 from online_perceptron.figures.series import Series
 from online_perceptron.figures.table import Part
+from online_perceptron.tasks.landscape import TEACHER_KEYS, Cusp, Landscape
 
 QUANTITIES = ("overlap", "error", "prediction_error", "ability")
 # It serves only to tell whether a sweep passes the cusp, which the task places exactly.

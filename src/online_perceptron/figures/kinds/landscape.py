@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from online_perceptron.cache.landscape import TEACHER_KEYS, Landscape
 from online_perceptron.figures.kinds.best import QUANTITIES
 from online_perceptron.figures.series import Series
 from online_perceptron.figures.table import Part
+from online_perceptron.tasks.landscape import TEACHER_KEYS, Landscape
 
 OVERLAPS = np.sin(np.linspace(-1, 1, 201) * np.pi / 2).round(12)
 

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator
 
-from online_perceptron.cache.settling import WAY_OUT, Settling
-from online_perceptron.cache.task import Task
 from online_perceptron.figures import grids, learning
 from online_perceptron.figures.series import Case, Series
 from online_perceptron.figures.table import Part
 from online_perceptron.model.quantities import measurable
 from online_perceptron.model.teacher import Floats
+from online_perceptron.tasks.settling import WAY_OUT, Settling
+from online_perceptron.tasks.task import Task
 
 # How close to its limit the theory must have come, for a run to count as stationary.
 SETTLED, SETTLED_FOR_AN_EXCESS = 0.02, 0.005

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Progress, Task
 from online_perceptron.errors import ComputationError, RuleError
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.state import QUANTITIES
 from online_perceptron.model.teacher import Floats
+from online_perceptron.store.files import Result
+from online_perceptron.tasks.task import Progress, Task
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from online_perceptron.cache.receipts import Product, as_recorded, read_receipt
 from online_perceptron.figures.records import differences
+from online_perceptron.store.receipts import Product, as_recorded, read_receipt
 
 
 def why_stale(product: Product) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from online_perceptron.cache.simulation import Batch
+from online_perceptron.tasks.simulation import Batch
 
 if TYPE_CHECKING:
     from online_perceptron.engines.simulation.ensemble import Ensemble

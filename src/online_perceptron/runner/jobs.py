@@ -16,23 +16,23 @@ from typing import Any
 from snakemake.logging import logger
 from snakemake_interface_common.exceptions import WorkflowError
 
-from online_perceptron.cache.jobs import Job, as_words
-from online_perceptron.cache.receipts import read_receipt
-from online_perceptron.cache.simulation import Batch
 from online_perceptron.claims.checks import GROUPS
 from online_perceptron.config import reading
 from online_perceptron.config.home import config_file
 from online_perceptron.config.loading import Config
-from online_perceptron.digests.sources import AT_IMPORT
-from online_perceptron.digests.values import digest
 from online_perceptron.errors import PerceptronError
 from online_perceptron.figures.aggregation import aggregate
 from online_perceptron.figures.draw.checks import check_typed
 from online_perceptron.report.captions import Captions
-from online_perceptron.workflow import launch, workers
-from online_perceptron.workflow.build import Build
-from online_perceptron.workflow.internals import Snakemake
-from online_perceptron.workflow.logs import ProgressLog
+from online_perceptron.runner import launch, workers
+from online_perceptron.runner.build import Build
+from online_perceptron.runner.internals import Snakemake
+from online_perceptron.runner.logs import ProgressLog
+from online_perceptron.store.fingerprints import digest
+from online_perceptron.store.receipts import read_receipt
+from online_perceptron.store.sources import AT_IMPORT
+from online_perceptron.tasks.packing import Job, as_words
+from online_perceptron.tasks.simulation import Batch
 
 BASE_MEGABYTES = 1000
 # Set for a forced build, and inherited by a cluster's nodes.

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from online_perceptron.cache import store
-from online_perceptron.digests.sources import AT_IMPORT, checksum, refuse_edits
-from online_perceptron.digests.values import digest
 from online_perceptron.errors import PerceptronError
+from online_perceptron.store import files
+from online_perceptron.store.fingerprints import digest
+from online_perceptron.store.sources import AT_IMPORT, checksum, refuse_edits
 
 # The bytes of some files, and findings to add to their receipt.
 Contents = tuple[list[bytes], dict[str, Any]]
@@ -74,9 +74,9 @@ class Product:
         lines = [
             f" {json.dumps(key)}: {_compact(value)}" for key, value in {**self.provenance, **findings, **seal}.items()
         ]
-        store.write(self.receipt, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+        files.write(self.receipt, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
         for path, content in new.items():
-            store.write(path, content)
+            files.write(path, content)
         return notes
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Progress, Task
 from online_perceptron.errors import ComputationError, RuleError
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import Floats
+from online_perceptron.store.files import Result
+from online_perceptron.tasks.task import Progress, Task
 
 LENGTHS = np.outer(10.0 ** np.arange(1, 15), [1, 2, 5]).ravel()
 WAY_OUT = "With `stationary: false` the end of each run is drawn as it is, beside the theory for the same α."

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from online_perceptron.errors import PerceptronError
-from online_perceptron.model.teacher import Floats
 
-Result = dict[str, Floats]
+Result = dict[str, NDArray[np.float64]]
 
 
 class Damaged(PerceptronError):

@@ -9,8 +9,8 @@ from importlib.metadata import packages_distributions, version
 from pathlib import Path
 from typing import NamedTuple
 
-from online_perceptron.digests.values import PACKAGE_NAME, digest
 from online_perceptron.errors import PerceptronError
+from online_perceptron.store.fingerprints import PACKAGE_NAME, digest
 
 PACKAGE = Path(__file__).parents[1]
 

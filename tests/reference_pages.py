@@ -1,6 +1,6 @@
 """The parts of the docs that are made from the code, and the record of the papers' figures.
 
-python -m online_perceptron.report.reference    brings them up to date, in a checkout
+python tests/reference_pages.py    brings them up to date, in a checkout
 """
 
 import inspect
@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
+import jinja2
 from pydantic import BaseModel, PlainValidator
 
 import online_perceptron
@@ -22,7 +23,6 @@ from online_perceptron.model.experiment import Experiment, Start, Switch
 from online_perceptron.model.rules import BUILT_IN
 from online_perceptron.model.values import Allowed
 from online_perceptron.report.entries import PUBLISHED, as_published
-from online_perceptron.report.markup import render
 
 TABLES: dict[str, tuple[type[BaseModel], type[BaseModel]]] = {
     "top": (schema.TopLevel, BaseModel),
@@ -134,7 +134,8 @@ def api_page() -> str:
         }
         arguments = re.findall(r"^(\S+): (.*(?:\n .*)*)", parts.get("Args", ""), re.M)
         items.append((name, _call(name, value), text.strip(), arguments, parts.get("Returns")))
-    return render("api.md.jinja", items=items)
+    template = Path(__file__).with_name("api.md.jinja").read_text("utf-8")
+    return jinja2.Template(template, trim_blocks=True, lstrip_blocks=True).render(items=items)
 
 
 def _call(name: str, value: Any) -> str:

@@ -9,11 +9,11 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from online_perceptron.cache.store import Result
-from online_perceptron.digests.sources import source_digest
-from online_perceptron.digests.values import digest, fingerprint
 from online_perceptron.model.declaration import Definition
 from online_perceptron.model.experiment import Experiment
+from online_perceptron.store.files import Result
+from online_perceptron.store.fingerprints import digest, fingerprint
+from online_perceptron.store.sources import source_digest
 
 # Hears what share of a task is done.
 Progress = Callable[[float], object]

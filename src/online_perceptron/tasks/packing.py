@@ -12,13 +12,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from online_perceptron.cache import store
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Task
-from online_perceptron.digests.sources import AT_IMPORT, refuse_edits
-from online_perceptron.digests.values import digest
 from online_perceptron.engines import costs
 from online_perceptron.errors import PerceptronError
+from online_perceptron.store import files
+from online_perceptron.store.files import Result
+from online_perceptron.store.fingerprints import digest
+from online_perceptron.store.sources import AT_IMPORT, refuse_edits
+from online_perceptron.tasks.task import Task
 
 COSTLY_SECONDS = 10  # a shorter task is not worth a place of its own in a cluster's queue
 MOST_THREADS = 8
@@ -99,7 +99,7 @@ class Job:
     def _save(self, results: Path, found: Mapping[str, Result]) -> None:
         refuse_edits(self.code)
         for path in [results / self.path] if self.is_set else [self._spare(results), results / self.path]:
-            store.save(path, dict(sorted(found.items())))
+            files.save(path, dict(sorted(found.items())))
 
     def _spare(self, results: Path) -> Path:
         """Snakemake deletes the output of a job whose end it missed. A costly one has a copy here."""
@@ -113,8 +113,8 @@ class Job:
         wanted, found = {task.digest for task in self.tasks}, dict[str, Result]()
         for path in self._earlier_files(results):
             if useful := (wanted - found.keys()) & _names_in(path):
-                with contextlib.suppress(FileNotFoundError, store.Damaged):
-                    found |= {name: result for name, result in store.load(path).items() if name in useful}
+                with contextlib.suppress(FileNotFoundError, files.Damaged):
+                    found |= {name: result for name, result in files.load(path).items() if name in useful}
         return found
 
 
@@ -123,8 +123,8 @@ _known_names: dict[Path, set[str]] = {}
 
 def _names_in(path: Path) -> set[str]:
     if path not in _known_names:
-        with contextlib.suppress(FileNotFoundError, store.Damaged):
-            _known_names[path] = store.names_in(path)
+        with contextlib.suppress(FileNotFoundError, files.Damaged):
+            _known_names[path] = files.names_in(path)
     return _known_names.get(path, set())
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Progress, Runs, Task
 from online_perceptron.engines.statistics import Tally
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import Floats
+from online_perceptron.store.files import Result
+from online_perceptron.tasks.task import Progress, Runs, Task
 
 if TYPE_CHECKING:
     from online_perceptron.engines.simulation.ensemble import Ensemble

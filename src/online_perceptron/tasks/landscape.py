@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Progress, Task
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.quantities import errors
 from online_perceptron.model.teacher import Floats, critical_wedges, optimum
+from online_perceptron.store.files import Result
+from online_perceptron.tasks.task import Progress, Task
 
 TEACHER_KEYS = ("wedge", "noise", "field_noise")
 

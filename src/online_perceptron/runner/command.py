@@ -24,7 +24,7 @@ def main() -> None:
     from snakemake.cli import get_profile_dir
     from snakemake.cli import main as snakemake
 
-    from online_perceptron.workflow import launch
+    from online_perceptron.runner import launch
 
     arguments = [
         word for each in arguments for word in (each.split("=", 1) if each.startswith("--profile=") else [each])

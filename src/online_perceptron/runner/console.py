@@ -11,11 +11,11 @@ from typing import Any, TextIO
 
 from tqdm import tqdm
 
-from online_perceptron.cache.jobs import Job
-from online_perceptron.workflow.changes import why_stale
-from online_perceptron.workflow.internals import BY_A_WORKER
-from online_perceptron.workflow.jobs import Jobs
-from online_perceptron.workflow.logs import ProgressLog
+from online_perceptron.runner.changes import why_stale
+from online_perceptron.runner.internals import BY_A_WORKER
+from online_perceptron.runner.jobs import Jobs
+from online_perceptron.runner.logs import ProgressLog
+from online_perceptron.tasks.packing import Job
 
 # Rough seconds for a job that computes no result, by the end of its first output.
 SECONDS = {".pdf": 0.35, ".npz": 0.01}

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from online_perceptron.cache.store import Result
-from online_perceptron.cache.task import Progress, Runs, Task, described
-from online_perceptron.digests.values import digest
 from online_perceptron.model.bounds import Bounds
 from online_perceptron.model.experiment import Experiment
+from online_perceptron.store.files import Result
+from online_perceptron.store.fingerprints import digest
+from online_perceptron.tasks.task import Progress, Runs, Task, described
 
 # The theory and each batch of runs want the same optimum.
 _found: dict[str, tuple[dict[str, float], float, bool]] = {}

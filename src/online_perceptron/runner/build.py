@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from online_perceptron.cache.jobs import Job, packed
-from online_perceptron.cache.receipts import Product, read_receipt
 from online_perceptron.claims import checks
 from online_perceptron.config.loading import Config
-from online_perceptron.digests.sources import source_digest
 from online_perceptron.figures import cells
 from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.study import Study
 from online_perceptron.report import article, gallery, verdicts
 from online_perceptron.report.entries import Entry
+from online_perceptron.store.receipts import Product, read_receipt
+from online_perceptron.store.sources import source_digest
+from online_perceptron.tasks.packing import Job, packed
 
 # These groups are the replication. Any other is the user's own.
 REPLICATION = checks.ALL_GROUPS

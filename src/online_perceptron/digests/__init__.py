@@ -1,1 +1,0 @@
-"""Names for values and for code, which change whenever what they compute can change."""
