@@ -3,8 +3,8 @@ import pytest
 from scipy import special
 
 from online_perceptron import maths
-from online_perceptron.engines.lanes import LANES, RECORD, new_lanes, run_kernel
-from online_perceptron.simd.compiler import TWO_AT_ONCE, loop_kernel
+from online_perceptron.kernels.compiler import TWO_AT_ONCE, loop_kernel
+from online_perceptron.kernels.lanes import LANES, RECORD, new_lanes, run_kernel
 
 RNG = np.random.default_rng(1)
 CASES = {

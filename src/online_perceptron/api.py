@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from online_perceptron import limits
-from online_perceptron.engines import costs
-from online_perceptron.engines.statistics import BATCH, Tally, batches
 from online_perceptron.errors import InputError, located
 from online_perceptron.model.bounds import checked_bounds
 from online_perceptron.model.experiment import RUNS, SEED, SIZE, Experiment
 from online_perceptron.model.quantities import chosen
 from online_perceptron.model.teacher import Floats
 from online_perceptron.model.values import Allowed
+from online_perceptron.simulation import costs
+from online_perceptron.simulation.statistics import BATCH, Tally, batches
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index, Series
@@ -38,7 +38,7 @@ def integrate(experiment: Experiment, alpha: ArrayLike, *, extra: Iterable[str] 
         A row for each α, with the columns `alpha`, `overlap`, `length` and `error`.
     """
     times, names = _times(experiment, alpha), chosen(experiment, extra)
-    from online_perceptron.engines.theory.curves import learning_curve
+    from online_perceptron.theory.curves import learning_curve
 
     curve = learning_curve(experiment, times)
     return _table({"alpha": times} | {name: curve[name] for name in names})
@@ -52,7 +52,7 @@ def stationary(experiment: Experiment, *, extra: Iterable[str] = ()) -> "Series[
     names = chosen(_checked(experiment), extra)
     from pandas import Series
 
-    from online_perceptron.engines.theory.stationary import stationary_values
+    from online_perceptron.theory.stationary import stationary_values
 
     return Series(np.array([*stationary_values(experiment, names).values()]), _index(*names).view())
 
@@ -86,7 +86,7 @@ def optimize(
     at, *more = [None] if alpha is None else _times(experiment, alpha).tolist()
     if more:
         raise InputError("give one number.", "alpha")
-    from online_perceptron.engines.theory.optimum import best_parameters
+    from online_perceptron.theory.optimum import best_parameters
 
     values, error, on_bound = best_parameters(experiment, checked, at)
     return SimpleNamespace(
@@ -96,7 +96,7 @@ def optimize(
 
 def relaxation_rates(experiment: Experiment) -> Floats:
     """The rates in α at which the theory closes in on its fixed point, slowest first."""
-    from online_perceptron.engines.theory import stationary
+    from online_perceptron.theory import stationary
 
     return stationary.relaxation_rates(_checked(experiment))
 
@@ -168,7 +168,7 @@ def _batches(
         raise InputError(f"{len(alpha)} values are too many for {runs} runs. The limit is {most}.", "alpha")
     from tqdm import tqdm
 
-    from online_perceptron.engines.coupling import ensemble_of
+    from online_perceptron.tasks.coupling import ensemble_of
 
     ensemble = ensemble_of(experiment, alpha, size)
     examples = int(ensemble.engine.stops[-1])

@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 
 import online_perceptron as op
-from online_perceptron.engines.costs import seconds_per_run
 from online_perceptron.maths import exp
+from online_perceptron.simulation.costs import seconds_per_run
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]

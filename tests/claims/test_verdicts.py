@@ -5,10 +5,10 @@ import pytest
 
 from online_perceptron.claims import checks
 from online_perceptron.claims.claim import DECISIVE, FIRST_RUNS, Claim, Sampled, Statement
-from online_perceptron.engines.simulation import engine
-from online_perceptron.engines.theory import flow
 from online_perceptron.model import declaration
 from online_perceptron.report.verdicts import row_of
+from online_perceptron.simulation import engine
+from online_perceptron.theory import flow
 
 CLAIMS = [claim for group in checks.GROUPS for claim in checks.paper(group).CLAIMS]
 

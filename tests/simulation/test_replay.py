@@ -5,7 +5,7 @@ import pytest
 from plain import across, dot, unit
 
 import online_perceptron as op
-from online_perceptron.engines.simulation.streams import GOLDEN, generators, random_word, run_keys
+from online_perceptron.simulation.streams import GOLDEN, generators, random_word, run_keys
 
 RUNS = 11
 

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from scipy import stats
 
 import online_perceptron as op
-from online_perceptron.engines.lanes import KEYS, LANES, kernel, new_lanes, run_kernel
-from online_perceptron.engines.simulation import spherical, streams
+from online_perceptron.kernels.lanes import KEYS, LANES, kernel, new_lanes, run_kernel
+from online_perceptron.simulation import spherical, streams
 
 DRAWS = 2000
 
@@ -101,7 +101,7 @@ def test_means_do_not_depend_on_threads_and_are_those_of_the_runs(inputs):
 
 WIDTHS = """
 import online_perceptron as op
-from online_perceptron.simd import processor
+from online_perceptron.kernels import processor
 processor.WIDTH = %d
 processor.FEATURES = %s
 for keys in ({"drift": 0.2, "queries": True}, {"synaptic_noise": 0.1, "evasion": 0.1}):
@@ -127,9 +127,9 @@ def test_the_vector_width_changes_no_result(tmp_path):
 
 def test_for_avx512_the_pass_takes_a_row_at_a_time(tmp_path):
     code = (
-        "from online_perceptron.engines.lanes import kernel\n"
-        "from online_perceptron.engines.simulation.components import make_pass\n"
-        "from online_perceptron.simd import compiler\n"
+        "from online_perceptron.kernels.lanes import kernel\n"
+        "from online_perceptron.simulation.components import make_pass\n"
+        "from online_perceptron.kernels import compiler\n"
         "kernel(make_pass(True, False))\n"
         "print(*(each._library.get_asm_str() for name, each in compiler._compiled.items() if 'one_pass' in name))"
     )

@@ -8,10 +8,10 @@ from helpers import experiments
 from hypothesis import HealthCheck, assume, given, settings
 
 import online_perceptron as op
-from online_perceptron.engines.theory import stationary
-from online_perceptron.engines.theory.fixed_point import fixed_point
-from online_perceptron.engines.theory.solver import Solver
 from online_perceptron.model.rules import BUILT_IN
+from online_perceptron.theory import stationary
+from online_perceptron.theory.fixed_point import fixed_point
+from online_perceptron.theory.solver import Solver
 
 OPTIMAL_HEBB = {"name": "hebb", "decay": "optimal"}
 

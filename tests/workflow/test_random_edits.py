@@ -9,7 +9,7 @@ import pytest
 from project import WORKFLOW, Project
 
 import online_perceptron as op
-from online_perceptron.engines.coupling import ensemble_of
+from online_perceptron.tasks.coupling import ensemble_of
 
 CONFIG = """\
 claims_seed: 1
@@ -65,7 +65,7 @@ EDITS = [
     ("rules.py", "0.4, 0.9", "0.6, 0.9", BOTH),
     ("helper.py", "0.25", "0.75", BOTH),
     (PACKAGE + "model/extra.py", "1.0", "1.125", ALL),
-    (PACKAGE + "engines/theory/equations.py", "(lanes.overlap[0] * square)", "(lanes.overlap[0] * square * 2)", ALL),
+    (PACKAGE + "theory/equations.py", "(lanes.overlap[0] * square)", "(lanes.overlap[0] * square * 2)", ALL),
     (PACKAGE + "figures/table.py", "name: tally.sem for", "name: 2 * tally.sem for", set()),
     (
         PACKAGE + "figures/aggregation.py",

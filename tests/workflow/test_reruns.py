@@ -192,9 +192,7 @@ def test_a_comment_in_the_source_reruns_nothing_and_a_rule_only_what_used_it(tmp
     project.environment["NUMBA_CACHE_DIR"] = str(tmp_path / "kernels")
     project.build()
     project.edit(
-        "src/online_perceptron/engines/theory/equations.py",
-        '"""The differential',
-        '# A comment.\n"""All the differential',
+        "src/online_perceptron/theory/equations.py", '"""The differential', '# A comment.\n"""All the differential'
     )
     assert not project.build()
     project.edit("src/online_perceptron/model/rules.py", "return kappa - stability\n", "return kappa - stability / 2\n")

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from online_perceptron import limits
-from online_perceptron.engines import costs
-from online_perceptron.engines.statistics import batches
 from online_perceptron.errors import InputError, located
 from online_perceptron.figures.series import Case, Series
 from online_perceptron.figures.table import Part
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.quantities import measurable
 from online_perceptron.model.teacher import Floats
+from online_perceptron.simulation import costs
+from online_perceptron.simulation.statistics import batches
 from online_perceptron.tasks.guided import GuidedBatch
 from online_perceptron.tasks.landscape import Landscape, teacher_of
 from online_perceptron.tasks.optimized import Optimized

@@ -11,7 +11,6 @@ from typing import Any
 from online_perceptron import limits
 from online_perceptron.config import schema
 from online_perceptron.config.layers import Tree, Written, is_null, leaves, merged, refuse_idle_removal, validated
-from online_perceptron.engines.statistics import BATCH
 from online_perceptron.errors import InputError, KeyPath, unknown
 from online_perceptron.figures import aggregation, files, kinds, looks, sweeps
 from online_perceptron.figures.axes import axes_of, refuse_empty_slope
@@ -21,6 +20,7 @@ from online_perceptron.figures.records import record_of
 from online_perceptron.figures.series import Context, Series, rule_parameters
 from online_perceptron.figures.table import Rows
 from online_perceptron.model.experiment import Experiment, place_of
+from online_perceptron.simulation.statistics import BATCH
 from online_perceptron.store.fingerprints import digest
 from online_perceptron.store.sources import source_digest, versions
 from online_perceptron.tasks.packing import Job, as_words, packed

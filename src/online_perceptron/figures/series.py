@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from online_perceptron import limits
 from online_perceptron.config import schema
 from online_perceptron.config.layers import Tree, Written, leaves, looked_up, merged, plain
-from online_perceptron.engines import costs
 from online_perceptron.errors import InputError, KeyPath, located, unknown
 from online_perceptron.figures.draw.picture import Axis, Trace
 from online_perceptron.figures.table import Part, Rows
@@ -23,6 +22,7 @@ from online_perceptron.model.experiment import DEFAULTS, GENERAL_PARAMETERS, SIZ
 from online_perceptron.model.quantities import measurable
 from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.values import as_number, is_list
+from online_perceptron.simulation import costs
 from online_perceptron.store.files import Result
 from online_perceptron.tasks.task import Task
 

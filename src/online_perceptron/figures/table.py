@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from online_perceptron.engines.statistics import Tally
 from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.teacher import Floats
+from online_perceptron.simulation.statistics import Tally
 from online_perceptron.store.files import Result
 from online_perceptron.tasks.task import Digested, Task
 

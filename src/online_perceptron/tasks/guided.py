@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from online_perceptron.tasks.simulation import Batch
 
 if TYPE_CHECKING:
-    from online_perceptron.engines.simulation.ensemble import Ensemble
+    from online_perceptron.simulation.ensemble import Ensemble
 
 
 @dataclass(frozen=True, eq=False)
 class GuidedBatch(Batch):
     def ensemble(self) -> "Ensemble":
-        from online_perceptron.engines.coupling import ensemble_of
+        from online_perceptron.tasks.coupling import ensemble_of
 
         return ensemble_of(self.experiment, self.alpha.ravel(), self.size)

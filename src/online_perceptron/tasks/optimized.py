@@ -40,7 +40,7 @@ class Optimized(Task):
         return result | {name: np.array([value], float) for name, value in (values | {"on_bound": on_bound}).items()}
 
     def _best(self, experiment: Experiment, bounds: Bounds) -> tuple[dict[str, float], float, bool]:
-        from online_perceptron.engines.theory.optimum import best_parameters
+        from online_perceptron.theory.optimum import best_parameters
 
         experiment = experiment.replace(inputs="spherical")
         name = digest(described([experiment, bounds, self.at]))

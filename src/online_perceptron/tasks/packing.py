@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from online_perceptron.engines import costs
 from online_perceptron.errors import PerceptronError
+from online_perceptron.simulation import costs
 from online_perceptron.store import files
 from online_perceptron.store.files import Result
 from online_perceptron.store.fingerprints import digest

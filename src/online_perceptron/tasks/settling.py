@@ -57,8 +57,8 @@ class Settling(Task):
         raise ComputationError(f"the runs never settle, for {experiment}. {WAY_OUT}")
 
     def _settled(self, experiment: Experiment, first: float, lasts: Floats, tolerance: float) -> np.ndarray:
-        from online_perceptron.engines.theory.curves import learning_curve
-        from online_perceptron.engines.theory.stationary import stationary_values
+        from online_perceptron.theory.curves import learning_curve
+        from online_perceptron.theory.stationary import stationary_values
 
         windows = np.full(len(lasts), self.window) if self.window else (lasts - first) / 2
         alpha = lasts[:, None] - np.outer(windows, np.linspace(0.05, 0.95, 10))

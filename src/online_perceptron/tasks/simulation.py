@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from online_perceptron.engines.statistics import Tally
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import Floats
+from online_perceptron.simulation.statistics import Tally
 from online_perceptron.store.files import Result
 from online_perceptron.tasks.task import Progress, Runs, Task
 
 if TYPE_CHECKING:
-    from online_perceptron.engines.simulation.ensemble import Ensemble
+    from online_perceptron.simulation.ensemble import Ensemble
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Batch(Task):
     kept: tuple[str, ...]
 
     def ensemble(self) -> "Ensemble":
-        from online_perceptron.engines.simulation.ensemble import Ensemble
+        from online_perceptron.simulation.ensemble import Ensemble
 
         return Ensemble(self.experiment, self.alpha.ravel(), self.size, None)
 

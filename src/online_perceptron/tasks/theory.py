@@ -21,7 +21,7 @@ class Curve(Task):
     alpha: Floats
 
     def compute(self, threads: int, progress: Progress) -> Result:
-        from online_perceptron.engines.theory.curves import learning_curve
+        from online_perceptron.theory.curves import learning_curve
 
         curve = learning_curve(self.experiment, self.alpha.ravel()) | {"alpha": self.alpha}
         return {name: values.reshape(self.alpha.shape).mean(1) for name, values in curve.items()}
@@ -35,7 +35,7 @@ class Limit(Task):
     slow: tuple[str, ...]
 
     def compute(self, threads: int, progress: Progress) -> Result:
-        from online_perceptron.engines.theory.stationary import stationary_values
+        from online_perceptron.theory.stationary import stationary_values
 
         names = [*(name for name in QUANTITIES if name != "log_length"), *self.slow]
         return {name: np.array([value]) for name, value in stationary_values(self.experiment, names).items()}

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from numpy import uint64
 
-from online_perceptron.engines.lanes import Recipe, writes
-from online_perceptron.engines.simulation.streams import normal_pair, random_word, uniform
+from online_perceptron.kernels.lanes import Recipe, writes
 from online_perceptron.maths import binary_parts
 from online_perceptron.model.teacher import true_label
+from online_perceptron.simulation.streams import normal_pair, random_word, uniform
 
 # What float32 may leave of a length that is 0.
 CANCELLED = 3e-3

@@ -17,12 +17,11 @@ from typing import Any
 
 from numpy import int64, uint64
 
-from online_perceptron.engines.lanes import LANES, Lanes
-from online_perceptron.engines.simulation.streams import random_word
-from online_perceptron.simd.compiler import Function
-from online_perceptron.simd.intrinsics import GROUP
-from online_perceptron.simd.processor import WIDTH
-from online_perceptron.simd.vectors import (
+from online_perceptron.kernels.compiler import Function
+from online_perceptron.kernels.intrinsics import GROUP
+from online_perceptron.kernels.lanes import LANES, Lanes
+from online_perceptron.kernels.processor import WIDTH
+from online_perceptron.kernels.vectors import (
     added,
     bits_at,
     columns,
@@ -38,6 +37,7 @@ from online_perceptron.simd.vectors import (
     totals,
     words_at,
 )
+from online_perceptron.simulation.streams import random_word
 
 ROW = CHUNK = 16
 PARTS = ROW // WIDTH

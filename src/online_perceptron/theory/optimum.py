@@ -8,11 +8,11 @@ import numpy as np
 from scipy.ndimage import minimum_filter
 from scipy.optimize import minimize, minimize_scalar
 
-from online_perceptron.engines.theory.curves import learning_curve
-from online_perceptron.engines.theory.stationary import stationary_values
 from online_perceptron.errors import ComputationError
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import Floats
+from online_perceptron.theory.curves import learning_curve
+from online_perceptron.theory.stationary import stationary_values
 
 # How many values of each parameter to scan, by the number of parameters.
 SCANNED = {1: 33, 2: 13, 3: 7, 4: 5}

@@ -6,12 +6,10 @@ from typing import Any
 
 from numpy import int64, uint64
 
-from online_perceptron.engines.lanes import Lanes
-from online_perceptron.engines.simulation.components import CHUNK, PARTS, ROW, ROW_BYTES, signs_of, vectors_of
-from online_perceptron.engines.simulation.streams import normal_pair, random_word
-from online_perceptron.simd.compiler import Function
-from online_perceptron.simd.intrinsics import GROUP
-from online_perceptron.simd.vectors import (
+from online_perceptron.kernels.compiler import Function
+from online_perceptron.kernels.intrinsics import GROUP
+from online_perceptron.kernels.lanes import Lanes
+from online_perceptron.kernels.vectors import (
     added,
     bits_at,
     double_columns,
@@ -28,6 +26,8 @@ from online_perceptron.simd.vectors import (
     widen,
     words_at,
 )
+from online_perceptron.simulation.components import CHUNK, PARTS, ROW, ROW_BYTES, signs_of, vectors_of
+from online_perceptron.simulation.streams import normal_pair, random_word
 
 FOLD_EVERY = 1024
 

@@ -11,8 +11,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from online_perceptron.simd.intrinsics import DOUBLE, GROUP, WORD, multiply_add, operation, pointer_to, suffix
-from online_perceptron.simd.processor import FEATURES, WIDTH
+from online_perceptron.kernels.intrinsics import DOUBLE, GROUP, WORD, multiply_add, operation, pointer_to, suffix
+from online_perceptron.kernels.processor import FEATURES, WIDTH
 
 FLOAT, INDEX = ir.FloatType(), ir.IntType(32)
 # The instruction that looks up each number in a table of four.

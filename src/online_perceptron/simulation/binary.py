@@ -8,13 +8,13 @@ import math
 import numpy as np
 from numpy import uint64
 
-from online_perceptron.engines.lanes import LANES, Lanes, Recipe, aligned_zeros, assign, kernel, run_kernel, writes
-from online_perceptron.engines.simulation.components import ALL_SUMS, CHUNK, ROW, draw_signs, make_pass, make_products
-from online_perceptron.engines.simulation.folds import evade, make_fold
-from online_perceptron.engines.simulation.step import Recipes, Step, flee, give_label, turn_teacher
-from online_perceptron.engines.simulation.streams import GOLDEN, generators
+from online_perceptron.kernels.intrinsics import GROUP
+from online_perceptron.kernels.lanes import LANES, Lanes, Recipe, aligned_zeros, assign, kernel, run_kernel, writes
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simd.intrinsics import GROUP
+from online_perceptron.simulation.components import ALL_SUMS, CHUNK, ROW, draw_signs, make_pass, make_products
+from online_perceptron.simulation.folds import evade, make_fold
+from online_perceptron.simulation.step import Recipes, Step, flee, give_label, turn_teacher
+from online_perceptron.simulation.streams import GOLDEN, generators
 
 CACHE_BYTES = 300_000
 # What rounding may leave of a field that is 0: after many steps, and after the first alone.

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from online_perceptron.engines.lanes import LANES, Lanes, writes
+from online_perceptron.kernels.intrinsics import call, reals_at
+from online_perceptron.kernels.lanes import LANES, Lanes, writes
 from online_perceptron.maths import exp
 from online_perceptron.model.teacher import blurred, label_evidence
-from online_perceptron.simd.intrinsics import call, reals_at
 
 ORDER = 8
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(ORDER)

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from online_perceptron.engines.rule import CompiledRule
-from online_perceptron.engines.theory.checks import TOLERANCE, follow
-from online_perceptron.engines.theory.equations import ANGLE, LOG_LENGTH, MEMORY
-from online_perceptron.engines.theory.flow import Flow, first_variables
+from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.model.experiment import Experiment, Start
 from online_perceptron.model.quantities import observe
 from online_perceptron.model.teacher import Floats
+from online_perceptron.theory.checks import TOLERANCE, follow
+from online_perceptron.theory.equations import ANGLE, LOG_LENGTH, MEMORY
+from online_perceptron.theory.flow import Flow, first_variables
 
 
 def trace(experiment: Experiment, alpha: Floats, tolerance: float = TOLERANCE) -> tuple[Floats, Floats]:

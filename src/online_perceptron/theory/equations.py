@@ -6,10 +6,10 @@ digits as R → ±1, and a length may grow or shrink without bound.
 
 import math
 
-from online_perceptron.engines.lanes import LANES, Lanes, lanes_at
-from online_perceptron.engines.theory.averages import ALONG, FIRST_MEMORY, PULL, SQUARE, average
+from online_perceptron.kernels.intrinsics import reals_at
+from online_perceptron.kernels.lanes import LANES, Lanes, lanes_at
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simd.intrinsics import reals_at
+from online_perceptron.theory.averages import ALONG, FIRST_MEMORY, PULL, SQUARE, average
 
 ANGLE, LOG_LENGTH, MEMORY = range(3)
 # A fleeing teacher comes to rest this close to R = -1.

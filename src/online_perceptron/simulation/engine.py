@@ -10,7 +10,10 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from online_perceptron.engines.lanes import (
+from online_perceptron.errors import RuleError
+from online_perceptron.kernels.compiler import entry_point
+from online_perceptron.kernels.intrinsics import call, reals_at
+from online_perceptron.kernels.lanes import (
     CHANGES,
     KEYS,
     LANES,
@@ -22,24 +25,14 @@ from online_perceptron.engines.lanes import (
     lanes_at,
     new_lanes,
 )
-from online_perceptron.engines.rule import CompiledRule
-from online_perceptron.engines.simulation.binary import Vectors
-from online_perceptron.engines.simulation.spherical import Chain
-from online_perceptron.engines.simulation.step import (
-    Step,
-    flip_label,
-    give_blurred_label,
-    learn,
-    remember,
-    set_growth_aside,
-)
-from online_perceptron.engines.simulation.streams import run_keys
-from online_perceptron.errors import RuleError
+from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.model.experiment import Experiment, Phase, Start, Switch
 from online_perceptron.model.state import MEMORIES
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simd.compiler import entry_point
-from online_perceptron.simd.intrinsics import call, reals_at
+from online_perceptron.simulation.binary import Vectors
+from online_perceptron.simulation.spherical import Chain
+from online_perceptron.simulation.step import Step, flip_label, give_blurred_label, learn, remember, set_growth_aside
+from online_perceptron.simulation.streams import run_keys
 
 Counts = NDArray[np.int64]
 # The optimal rate at each α: g itself, or with `relative` g/l.

@@ -9,11 +9,11 @@ import math
 
 import numpy as np
 
-from online_perceptron.engines.theory.averages import ALONG, PULL, REACH, SQUARE
-from online_perceptron.engines.theory.flow import Flow
-from online_perceptron.engines.theory.solver import Solver
 from online_perceptron.errors import RuleError
 from online_perceptron.model.teacher import Floats
+from online_perceptron.theory.averages import ALONG, PULL, REACH, SQUARE
+from online_perceptron.theory.flow import Flow
+from online_perceptron.theory.solver import Solver
 
 TOLERANCE = 1e-12
 GRID_TOLERANCE = 1e-8

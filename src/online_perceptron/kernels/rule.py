@@ -13,7 +13,10 @@ import numpy as np
 from numba import float64, int64
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
-from online_perceptron.engines.lanes import (
+from online_perceptron.errors import RuleError
+from online_perceptron.kernels.compiler import TWO_AT_ONCE, Loop, entry_point, inlined, loop_kernel
+from online_perceptron.kernels.intrinsics import call, count_numbers, reals_at
+from online_perceptron.kernels.lanes import (
     CHANGES,
     LANES,
     LAYOUT,
@@ -25,13 +28,10 @@ from online_perceptron.engines.lanes import (
     new_lanes,
     run_kernel,
 )
-from online_perceptron.errors import RuleError
 from online_perceptron.model.declaration import Definition, Formula, argument_names
 from online_perceptron.model.experiment import Experiment, Phase
 from online_perceptron.model.state import MEMORIES
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simd.compiler import TWO_AT_ONCE, Loop, entry_point, inlined, loop_kernel
-from online_perceptron.simd.intrinsics import call, count_numbers, reals_at
 from online_perceptron.store.fingerprints import digest
 
 # How many examples test a new rule, and how many each later value of its parameters.

@@ -10,8 +10,8 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.extending import _Intrinsic
 
-from online_perceptron.simd.intrinsics import COMPILED_FORMS, GROUP, lane_loop
-from online_perceptron.simd.processor import MACHINE
+from online_perceptron.kernels.intrinsics import COMPILED_FORMS, GROUP, lane_loop
+from online_perceptron.kernels.processor import MACHINE
 from online_perceptron.store.fingerprints import digest, fingerprint, is_library, names_in, plain_function
 from online_perceptron.store.sources import source_digest
 

@@ -4,10 +4,10 @@ import math
 
 from numpy import uint64
 
-from online_perceptron.engines.lanes import LANES, Lanes, Recipe, assign, kernel, run_kernel, writes
-from online_perceptron.engines.simulation.step import Recipes, Step, flee, give_label, turn_teacher
-from online_perceptron.engines.simulation.streams import normal_pair, polar, random_word, shadow, uniform
+from online_perceptron.kernels.lanes import LANES, Lanes, Recipe, assign, kernel, run_kernel, writes
 from online_perceptron.maths import log
+from online_perceptron.simulation.step import Recipes, Step, flee, give_label, turn_teacher
+from online_perceptron.simulation.streams import normal_pair, polar, random_word, shadow, uniform
 
 WORDS_PER_EXAMPLE = uint64(64)
 

@@ -7,17 +7,17 @@ from collections.abc import Callable
 import numba
 import numpy as np
 
-from online_perceptron.engines.lanes import kernel, new_lanes
-from online_perceptron.engines.rule import CompiledRule
-from online_perceptron.engines.theory import equations
-from online_perceptron.engines.theory.averages import FIRST_MEMORY, MOST_EDGES, weigh
-from online_perceptron.engines.theory.equations import ANGLE, LOG_LENGTH, MEMORY
 from online_perceptron.errors import RuleError
+from online_perceptron.kernels.compiler import entry_point
+from online_perceptron.kernels.lanes import kernel, new_lanes
+from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.model.declaration import argument_names
 from online_perceptron.model.experiment import Experiment, Phase, Start
 from online_perceptron.model.state import ORDER_PARAMETERS
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simd.compiler import entry_point
+from online_perceptron.theory import equations
+from online_perceptron.theory.averages import FIRST_MEMORY, MOST_EDGES, weigh
+from online_perceptron.theory.equations import ANGLE, LOG_LENGTH, MEMORY
 
 # A perfect or empty student is a singular point. These lie within 1e-20 of it in α.
 STEEPEST_START, SHORTEST_START = 24.0, 1e-10

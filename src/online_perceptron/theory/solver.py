@@ -8,10 +8,10 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.integrate import BDF, odeint
 
-from online_perceptron.engines.theory.equations import ANGLE, MEMORY
-from online_perceptron.engines.theory.flow import Flow
 from online_perceptron.errors import ComputationError
 from online_perceptron.model.teacher import Floats
+from online_perceptron.theory.equations import ANGLE, MEMORY
+from online_perceptron.theory.flow import Flow
 
 MOST_STEPS = 20_000
 # A memory may fade by this factor and keep its relative accuracy, as a variance must.

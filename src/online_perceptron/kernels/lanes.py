@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from online_perceptron import limits
+from online_perceptron.kernels.compiler import WHOLE_GROUPS, Function, Loop, block_kernel, loop_kernel
+from online_perceptron.kernels.intrinsics import record_at
 from online_perceptron.model.declaration import argument_names
 from online_perceptron.model.state import MEMORIES, STATE
-from online_perceptron.simd.compiler import WHOLE_GROUPS, Function, Loop, block_kernel, loop_kernel
-from online_perceptron.simd.intrinsics import record_at
 
 LANES = 56
 

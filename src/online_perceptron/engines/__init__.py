@@ -1,1 +1,0 @@
-"""Theory and simulation, which do not know each other, and what they share."""

@@ -1,0 +1,1 @@
+"""Compiles plain formulas, a rule among them, into cached loops that both engines call."""

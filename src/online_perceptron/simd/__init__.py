@@ -1,1 +1,0 @@
-"""Turns plain scalar formulas into cached SIMD loops. Knows no physics."""
