@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import online_perceptron as op
+from online_perceptron.config import rule_files
+from online_perceptron.model.declaration import RULES
 from online_perceptron.store.fingerprints import fingerprint
 
 SOURCE = """
@@ -71,7 +73,74 @@ def test_a_value_counts_wherever_it_is_kept(source, monkeypatch):
     assert fingerprint_of(source) == fingerprint_of(source) != fingerprint_of(source.replace("0.5", "0.75"))
 
 
-def test_what_cannot_be_fingerprinted_is_refused():
+def test_what_cannot_be_fingerprinted_runs_and_has_a_new_digest_each_time():
     lock = threading.Lock()
-    with pytest.raises(op.RuleError, match="cannot be fingerprinted"):
-        op.rule(optimal_decay=lambda experiment, drift: lock.locked())(lambda: 1.0).digest()
+
+    @op.rule(optimal_decay=lambda experiment, drift: 0.5 + lock.locked())
+    def mine():
+        return 1.0
+
+    assert mine.digest() != mine.digest()
+    assert mine.walk().doubts == ["a lock"]
+    ours, hebb = (
+        op.Experiment(rule=rule) for rule in ({"name": mine, "decay": "optimal"}, {"name": "hebb", "decay": 0.5})
+    )
+    assert op.integrate(ours, 2).error[0] == pytest.approx(op.integrate(hebb, 2).error[0])
+
+
+RULE = """\
+import dataclasses, typing
+import numpy as np
+import online_perceptron as op
+class Pair(typing.NamedTuple):
+    low: float
+    high: float
+@dataclasses.dataclass(frozen=True)
+class Decay:
+    speed: float = 0.5
+    def __call__(self, drift: float) -> float:
+        return self.speed * drift
+PAIR, DECAY, TABLE = Pair(0.25, 2.0), Decay(), np.arange(1, 200) / 7
+@op.rule(optimal_decay=lambda experiment, drift: DECAY(drift))
+def mine(stability):
+    "Doc."
+    assert stability < 99, f"{stability:{PAIR.high}}!"
+    return sum([PAIR.low * TABLE[k] for k in range(3)]) if stability < 0 else -0.0
+"""
+
+
+def digest_in_a_file(folder, text):
+    (folder / "mine.py").write_bytes(text.encode())
+    rule_files.load([folder / "mine.py"])
+    return RULES["mine"].digest()
+
+
+def test_a_rule_s_digest_is_the_same_for_every_python(tmp_path):
+    """The expected name was made by Python 3.11, and holds for 3.12 to 3.14."""
+    assert digest_in_a_file(tmp_path, RULE) == "1481e2d9dbe60f166c01"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "counts"),
+    [
+        ("\n", "\r\n", False),
+        ("Doc.", "More.", False),
+        ("np.arange(1, 200) / 7", "np.nextafter(np.arange(1, 200) / 7, 99)", False),
+        ("0.25", "np.nextafter(0.25, 0).item()", False),
+        ("0.25", "0.250000001", True),
+        ("/ 7", "/ 7.000000001", True),
+        ("< 0 else", "< 1e-300 else", True),
+        ("self.speed * drift", "self.speed + drift", True),
+        ("= 0.5", "= 0.6", True),
+    ],
+)
+def test_a_rule_s_digest_follows_its_meaning_and_not_its_last_bit(tmp_path, old, new, counts):
+    assert (digest_in_a_file(tmp_path, RULE) != digest_in_a_file(tmp_path, RULE.replace(old, new))) == counts
+
+
+def test_a_rule_that_was_edited_after_it_was_loaded_does_not_take_the_new_text_s_name(tmp_path):
+    old, new = RULE.replace("99", "98"), RULE.replace("99", "97")
+    (tmp_path / "mine.py").write_text(old)
+    rule_files.load([tmp_path / "mine.py"])
+    loaded = RULES["mine"]
+    assert digest_in_a_file(tmp_path, new) != loaded.digest()

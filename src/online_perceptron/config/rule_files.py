@@ -6,19 +6,26 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from online_perceptron.errors import InputError, PerceptronError, RuleError
-from online_perceptron.model.declaration import RULES
+from online_perceptron.model.declaration import RULES, Definition
 
 
 def load(files: Iterable[str]) -> None:
-    declared: dict[str, tuple[Path, str]] = {}
+    declared: dict[str, tuple[Path, Definition]] = {}
     for path in map(Path, files):
         before = dict(RULES)
         _run(path)
         for name, rule in RULES.items():
             if rule is not before.get(name):
-                earlier, digest = declared.setdefault(name, (path, rule.digest()))
-                if digest != rule.digest():
+                earlier, first = declared.setdefault(name, (path, rule))
+                if not _are_alike(first, rule):
                     raise RuleError(f"{earlier} and {path} declare different rules named {name}. Rename one.")
+
+
+def _are_alike(first: Definition, second: Definition) -> bool:
+    """Two files may import one rule from a third."""
+    return first.modulation.__code__ == second.modulation.__code__ and (
+        first.digest() == second.digest() or bool(first.walk().doubts)
+    )
 
 
 def _run(path: Path) -> None:

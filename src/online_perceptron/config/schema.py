@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Typ
 from online_perceptron import limits
 from online_perceptron.errors import InputError
 from online_perceptron.model.experiment import ALPHA, RUNS, SEED, SIZE, Experiment
-from online_perceptron.model.values import Allowed, Strict, as_number, is_list
+from online_perceptron.model.values import Allowed, Strict, as_number, in_equal_ratios, is_list
 
 RESERVED_NAMES = (
     "README",
@@ -126,7 +126,7 @@ class Grid(Strict):
         return self
 
     def values(self) -> list[float]:
-        spaced = np.geomspace if self.scale == "log" else np.linspace
+        spaced: Any = in_equal_ratios if self.scale == "log" else np.linspace
         # Rounded, so that 0.3 in a grid and 0.3 in a list are one result.
         return [float(f"{value:.12g}") for value in spaced(self.first, self.to, self.points)]
 

@@ -5,13 +5,14 @@ import numpy as np
 from online_perceptron import limits
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import Floats
+from online_perceptron.model.values import in_equal_ratios
 
 
 def theory_grid(experiment: Experiment, first: float, last: float, log: bool) -> Floats:
     """Enough points for a smooth line, closer where a phase begins and the curve is steep."""
     parts = [_spaced(first, last, 160, log)]
     for phase in experiment.phases()[1 if log else 0 :]:
-        parts.append(phase.begin + (last - first) * np.array([0, *np.geomspace(1e-6, 0.05, 30)]))
+        parts.append(phase.begin + (last - first) * np.array([0, *in_equal_ratios(1e-6, 0.05, 30)]))
     alpha = np.unique([float(f"{value:.12g}") for value in np.concatenate(parts)])
     return np.unique(alpha.clip(first, last))[:, None]
 
@@ -36,8 +37,8 @@ def _spaced(first: float, last: float, steps: int, log: bool) -> Floats:
     if not log:
         return np.linspace(first, last, steps + 1)
     if first > 0:
-        return np.geomspace(first, last, steps + 1)
-    return np.array([0, *np.geomspace(last, last / (5 * steps**2), steps)[::-1]])
+        return np.array(in_equal_ratios(first, last, steps + 1))
+    return np.array([0, *in_equal_ratios(last, last / (5 * steps**2), steps)[::-1]])
 
 
 def _snapped(experiment: Experiment, alpha: Floats, size: float) -> Floats:

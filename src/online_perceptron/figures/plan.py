@@ -22,7 +22,7 @@ from online_perceptron.figures.table import Rows
 from online_perceptron.model.experiment import Experiment, place_of
 from online_perceptron.simulation.statistics import BATCH
 from online_perceptron.store.fingerprints import digest
-from online_perceptron.store.sources import source_digest, versions
+from online_perceptron.store.sources import files_digest, source_digest, versions
 from online_perceptron.tasks.packing import Job, as_words, packed
 from online_perceptron.tasks.task import Task, described, rule_digest
 
@@ -177,6 +177,7 @@ class FigurePlan:
             "series": records,
             "seed": self.context.seed if "simulation" in modules else None,
             "code": {stage: source_digest(module) for stage, module in modules.items()}
+            | {"style": files_digest("figures/draw/*.mplstyle")}
             | {f"rule {rule.name}": rule_digest(rule) for rule in rules},
             "versions": {"python": "{}.{}".format(*sys.version_info), **libraries},
             "typed": sorted(self.typed),

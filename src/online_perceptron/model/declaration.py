@@ -86,17 +86,14 @@ class Definition:
         decay = OPTIMAL_DECAY if self.optimal_decay else DECAY
         return self.own_parameters | {"rate": (RATE, 1), "k": (ANNEALING, None), "decay": (decay, 0)}
 
-    def walk(self) -> Walk:
+    def walk(self, portable: bool = False) -> Walk:
         """All that the rule's functions read, as it is now."""
         words = [dict(allowed.words) for allowed, _ in self.own_parameters.values()]
-        try:
-            return Walk([*self._fields(), words])
-        except RuleError as error:
-            raise RuleError(f"The rule {self.name} cannot be used: {error}") from None
+        return Walk([*self._fields(), words], portable)
 
     def digest(self) -> str:
         """Changes when the rule, or anything that its code reads, is edited."""
-        return digest(self.walk().words)
+        return digest(self.walk(portable=True).words)
 
     @staticmethod
     def evaluate(formula: Callable[..., Any], known: Mapping[str, Any]) -> Any:

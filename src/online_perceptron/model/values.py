@@ -85,6 +85,13 @@ def as_number(value: object) -> float:
         return math.nan
 
 
+def in_equal_ratios(first: float, last: float, count: int) -> list[float]:
+    """NumPy's `geomspace` has other last bits on other processors, and these numbers name results."""
+    low, high = math.log(first), math.log(last)
+    inner = [math.exp(low + (high - low) * step / (count - 1)) for step in range(1, count - 1)]
+    return [first, *inner, last][:count]
+
+
 def is_list(value: object) -> bool:
     return isinstance(value, list | tuple | range) or (isinstance(value, np.ndarray) and value.ndim > 0)
 

@@ -29,7 +29,7 @@ class Article(Digested):
             "figures": {entry.name: asdict(entry) for entry in self.entries},
         }
         # The parts are joined here, since Typst reads files only below one folder: that of the figures.
-        text: Any = b"\n".join(path.read_bytes() for path in sorted(SOURCE.glob("*.typ")))
+        text: Any = "\n".join(path.read_text("utf-8") for path in sorted(SOURCE.glob("*.typ"))).encode()
         try:
             pdf = typst.compile(text, root=folder, sys_inputs={"build": json.dumps(build)}, ignore_system_fonts=True)
         except typst.TypstError as error:

@@ -13,7 +13,7 @@ from online_perceptron.figures.study import Study
 from online_perceptron.report import article, gallery, verdicts
 from online_perceptron.report.entries import Entry
 from online_perceptron.store.receipts import Product, read_receipt
-from online_perceptron.store.sources import source_digest
+from online_perceptron.store.sources import files_digest, source_digest
 from online_perceptron.tasks.packing import Job, packed
 
 # These groups are the replication. Any other is the user's own.
@@ -95,7 +95,12 @@ class Build(Study):
         }
         page = article.Article(entries) if name == "article" else gallery.Gallery(entries, titles, "/" not in name)
         sources = [*self._shown_in(name), *(["claims"] if "/" not in name else [])]
-        provenance = {"page": page.digest, "from": {source: self.product(source).digest for source in sources}}
+        text = files_digest("report/prose/*.typ" if name == "article" else "report/templates/*.jinja")
+        provenance = {
+            "page": page.digest,
+            "text": text,
+            "from": {source: self.product(source).digest for source in sources},
+        }
         file = self.folder / (name + (".pdf" if name == "article" else ".md"))
         return Product([file], receipt, provenance, functools.partial(page.contents, self.folder))
 

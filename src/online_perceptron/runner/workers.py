@@ -62,8 +62,8 @@ def ahead(kind: str, function: Callable[[], None]) -> None:
 
 
 def _load_engines() -> None:
-    from online_perceptron.engines import coupling  # noqa: F401
     from online_perceptron.model.experiment import Experiment
+    from online_perceptron.tasks import coupling  # noqa: F401
     from online_perceptron.theory.stationary import stationary_values
 
     stationary_values(Experiment(rule="perceptron", drift=1), [])  # which loads or compiles the equations

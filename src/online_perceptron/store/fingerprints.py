@@ -7,24 +7,27 @@ import dis
 import functools
 import hashlib
 import json
-import site
+import os
 import sys
-import sysconfig
 from collections.abc import Iterable
+from pathlib import Path
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from online_perceptron.errors import RuleError
+from online_perceptron.store.syntax import source_of
 
 PACKAGE_NAME = __name__.partition(".")[0]
-LIBRARIES = sys.stdlib_module_names | {"llvmlite", "numba", "numpy", "pandas", "scipy"}
-LIBRARY_FOLDERS = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+LIBRARIES = ("llvmlite", "numba", "numpy", "pandas", "scipy")
+STANDARD_LIBRARY = str(Path(os.__file__).parent)
 MOST_VALUES = 2_000_000
-# What Python and pickle write into a class or a function of their own accord.
-BOOKKEEPING = {"__dict__", "__doc__", "__weakref__", "__module__", "__firstlineno__", "__slotnames__"}
-BOOKKEEPING |= {"__annotations__", "__dataclass_fields__", "__dataclass_params__", "_abc_impl"}
+# Two processors may compute a number that differs beyond this many bits, which are 11 digits.
+SURE_BITS = 36
+
+
+class Opaque(Exception):
+    """A value whose content cannot be told."""
 
 
 def digest(*values: object) -> str:
@@ -50,10 +53,11 @@ def module_of(value: object) -> str:
 def is_library(value: object) -> bool:
     """Whether a function, class or module is a library's, and neither ours nor the user's."""
     name = module_of(value).partition(".")[0]
-    if name == "__main__" or name not in LIBRARIES:
-        return False
-    module = value if isinstance(value, ModuleType) else sys.modules.get(name)
-    return (getattr(module, "__file__", None) or LIBRARY_FOLDERS[0]).startswith(LIBRARY_FOLDERS)
+    if name == "__main__" or name not in sys.stdlib_module_names:
+        return name in LIBRARIES
+    # The user's own module may have the name of one of Python's, such as code.py.
+    file = getattr(value if isinstance(value, ModuleType) else sys.modules.get(name), "__file__", None) or ""
+    return file.startswith(STANDARD_LIBRARY) or not file.endswith(".py")
 
 
 def names_in(code: CodeType) -> list[str]:
@@ -66,27 +70,39 @@ class Walk:
     """Visits all that a value leads to, through functions, classes, objects and modules.
 
     It stops at libraries. `words` describe what it met, `numbers` are the constants among that, and
-    `libraries` name the modules of the library functions and objects.
+    `libraries` name the modules of the library functions and objects. What it cannot look into gets
+    a new word each time, and the reason goes to `doubts`.
+
+    The words are exact, as compiled code needs. `portable` ones are the same for any Python and any
+    processor, as the name of a result needs: they give functions by their source, and round numbers.
     """
 
-    def __init__(self, value: object) -> None:
+    def __init__(self, value: object, portable: bool = False) -> None:
+        self.portable = portable
         self.words: list[str] = []
         self.numbers: set[float] = set()
         self.libraries: set[str] = set()
+        self.doubts: list[str] = []
         self._seen: dict[int, tuple[int, object]] = {}
-        self._names: dict[str, None] = {}
+        self._names: set[str] = set()
         self._modules: list[tuple[ModuleType, set[str]]] = []
         try:
             self._visit(value)
             self._visit_attributes_of_modules()
         except RecursionError:
-            raise RuleError("it reads a value that is nested too deeply to be fingerprinted.") from None
+            self._doubt("a value that is nested too deeply")
+        except Opaque as reason:
+            self._doubt(str(reason))
+
+    def _doubt(self, reason: str) -> None:
+        self.doubts.append(reason)
+        self.words.append(os.urandom(8).hex())
 
     def _visit(self, value: Any) -> None:
         if len(self.words) > MOST_VALUES:
-            raise RuleError(f"it reads more than {MOST_VALUES} values. Keep a long table in a NumPy array.")
+            raise Opaque(f"more than {MOST_VALUES:,} values outside NumPy arrays")
         if value is None or value is ... or type(value) in (bool, int, float, complex, str, bytes):
-            self.words.append(repr(value))
+            self.words.append(repr(float(_rounded(value)) if self.portable and type(value) is float else value))
             if type(value) in (int, float) and abs(value) < 1e300:
                 self.numbers.add(float(value))
         elif type(value) in (tuple, list, dict):
@@ -95,13 +111,14 @@ class Walk:
         elif isinstance(value, set | frozenset):
             self._visit(sorted(value, key=repr))
         elif isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
-            self.words.append(f"{value.dtype} {value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}")
+            content = _rounded(value) if self.portable and value.dtype == float else value
+            self.words.append(f"{value.dtype} {value.shape} {hashlib.sha256(content.tobytes()).hexdigest()}")
             if value.dtype.kind in "if" and value.size <= 64:
                 self.numbers.update(np.ravel(value).astype(float).tolist())
         elif id(value) in self._seen:
             self.words.append(f"again {self._seen[id(value)][0]}")
         else:
-            self._seen[id(value)] = len(self._seen), value  # held, so that its id is not used again
+            self._seen[id(value)] = len(self._seen), value  # It is held, so that its id is not used again.
             self._visit_object(plain_function(value))
 
     def _visit_all(self, values: Iterable[object]) -> None:
@@ -114,12 +131,15 @@ class Walk:
             self._modules.append((value, set()))
         elif isinstance(value, FunctionType) and not is_library(value):
             is_ours = module_of(value).startswith(f"{PACKAGE_NAME}.") and not value.__closure__
-            self.words.append(_our_function(value)) if is_ours else self._visit_function(value)
+            if is_ours:
+                self.words.append(_our_function(value, self.portable))
+            else:
+                self._visit_function(value)
         elif isinstance(value, type) and not (is_library(value) or module_of(value).startswith(PACKAGE_NAME)):
-            members = {name: member for name, member in vars(value).items() if name not in BOOKKEEPING}
+            members = {name: member for name, member in vars(value).items() if _is_written(name, member, value)}
             self._visit([value.__name__, value.__bases__, members])
         elif isinstance(value, FunctionType | BuiltinFunctionType | type | np.ufunc):
-            self.words.append(f"{module_of(value)}.{value.__name__}")
+            self.words.append(f"{module_of(value).lstrip('_')}.{value.__name__}")
             self.libraries.add(module_of(value))
             owner = getattr(value, "__self__", None)
             self._visit(None if isinstance(owner, ModuleType) else owner)
@@ -130,14 +150,29 @@ class Walk:
         elif any(module_of(kind).startswith(("numba.", "llvmlite.")) for kind in type(value).__mro__):
             self.words.append(str(value))  # a type of the compiler's
         else:
-            self._visit([type(value), _state(value)])
+            self._visit([type(value), self._state(value)])
+
+    def _state(self, value: object) -> object:
+        """All that pickle would need to make the object again."""
+        try:
+            parts = value.__reduce_ex__(4)
+        except Exception:
+            self._doubt(f"a {type(value).__name__}")
+            return None
+        if isinstance(parts, str):
+            return parts
+        return [*parts[:3], *(list(items or ()) for items in parts[3:5]), getattr(value, "__dict__", None)]
 
     def _visit_function(self, function: FunctionType) -> None:
         steps, loaded, constants = _instructions(function.__code__)
-        self.words += steps
-        self._names |= dict.fromkeys([*names_in(function.__code__), *filter(_is_text, constants)])
-        self._visit(constants)
-        self._visit([function.__globals__[name] for name in loaded if name in function.__globals__])
+        self._names |= {*names_in(function.__code__), *filter(_is_text, constants)}
+        # A function from a prompt or a notebook has no source, and is known by its steps.
+        if self.portable and (source := source_of(function.__code__)):
+            self.words += source
+        else:
+            self.words += steps
+            self._visit(constants)
+        self._visit([function.__globals__[name] for name in sorted({*loaded}) if name in function.__globals__])
         self._visit([_cells(function), function.__defaults__, function.__kwdefaults__, vars(function)])
 
     def _visit_attributes_of_modules(self) -> None:
@@ -145,7 +180,7 @@ class Walk:
         while due := [
             (module, name, visited)
             for module, visited in self._modules
-            for name in self._names
+            for name in sorted(self._names)
             if name in vars(module) and name not in visited
         ]:
             for module, name, visited in due:
@@ -160,25 +195,29 @@ class Walk:
 
 
 @functools.cache
-def _our_function(function: FunctionType) -> str:
+def _our_function(function: FunctionType, portable: bool) -> str:
     """The package's own functions and constants stay as they were imported."""
-    walk = Walk(None)
-    walk._seen[id(function)] = 0, function  # it may call itself
+    walk = Walk(None, portable)
+    walk._seen[id(function)] = 0, function  # It may call itself.
     walk._visit_function(function)
     walk._visit_attributes_of_modules()
     return digest(walk.words)
 
 
-def _state(value: object) -> object:
-    """All that pickle would need to make the object again."""
-    try:
-        parts = value.__reduce_ex__(4)
-    except Exception as error:
-        reason = f"it reads a {type(value).__name__}, which cannot be fingerprinted ({error})"
-        raise RuleError(f"{reason}. Give it plain numbers or arrays instead.") from None
-    if isinstance(parts, str):
-        return parts
-    return [*parts[:3], *(list(items or ()) for items in parts[3:5]), getattr(value, "__dict__", None)]
+def _rounded(numbers: Any) -> Any:
+    mantissa, exponent = np.frexp(numbers)
+    return np.ldexp(np.rint(mantissa * 2**SURE_BITS), exponent - SURE_BITS)
+
+
+def _is_written(name: str, member: Any, owner: type) -> bool:
+    """Whether a member is its author's. Python adds others to a class, such as a dataclass's `__init__`."""
+    if not name.startswith(("__", "_abc_")):
+        return True
+    code = getattr(getattr(member, "__func__", member), "__code__", None)
+    if code is None or code.co_name == "__annotate__":
+        return False
+    is_generated = code.co_filename.startswith(("<string>", "<frozen", STANDARD_LIBRARY))
+    return not is_generated or code.co_qualname.startswith(f"{owner.__qualname__}.")
 
 
 def _cells(function: FunctionType) -> list[object]:

@@ -45,7 +45,11 @@ class Product:
     def edited(self) -> list[Path]:
         """The files on disk that are not as the workflow left them."""
         written = read_receipt(self.receipt).get("sha256", {})
-        return [path for path in self.files if path.is_file() and checksum(path.read_bytes()) != written.get(path.name)]
+        return [
+            path
+            for path in self.files
+            if path.is_file() and checksum(path.read_bytes(), path.name) != written.get(path.name)
+        ]
 
     def refuse_foreign_files(self) -> None:
         written = read_receipt(self.receipt).get("sha256", {})
@@ -70,7 +74,10 @@ class Product:
         notes = [
             _set_aside(path) for path in self.edited() if path.read_bytes() != new[path] and not _is_old_gallery(path)
         ]
-        seal = {"digest": self.digest, "sha256": {path.name: checksum(content) for path, content in new.items()}}
+        seal = {
+            "digest": self.digest,
+            "sha256": {path.name: checksum(content, path.name) for path, content in new.items()},
+        }
         lines = [
             f" {json.dumps(key)}: {_compact(value)}" for key, value in {**self.provenance, **findings, **seal}.items()
         ]

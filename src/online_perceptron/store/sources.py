@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from online_perceptron.errors import PerceptronError
 from online_perceptron.store.fingerprints import PACKAGE_NAME, digest
+from online_perceptron.store.syntax import words_of
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -22,8 +23,10 @@ class Source(NamedTuple):
     imports: list[str]
 
 
-def checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def checksum(content: bytes, name: str) -> str:
+    """Of a file with this name. Git may change the line endings of text, so they do not count."""
+    is_text = not name.endswith((".pdf", ".png"))
+    return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_text else content).hexdigest()
 
 
 @functools.cache
@@ -45,8 +48,8 @@ def versions(module: str) -> dict[str, str]:
 def _version(library: str) -> str:
     try:
         return version("pyyaml" if library == "yaml" else library)
-    except ImportError:  # its distribution has another name, which takes long to look up
-        return version(packages_distributions()[library][0])
+    except ImportError:  # Its distribution has another name, which takes long to look up, or left no record.
+        return next(map(version, packages_distributions().get(library, [])), "unknown")
 
 
 @functools.cache
@@ -83,46 +86,28 @@ def _read(module: str) -> Source:
             origin = ".".join([*base, *filter(None, [node.module])])
             members = [f"{origin}.{alias.name}" for alias in node.names]
             imports += [member if _file_of(member) else origin for member in members]
-    dump = ast.dump(tree)
-    # A module that names a file or a folder beside it, such as a template, reads it.
-    named = [path.parent / name for name in sorted(_names_in_folder(path.parent)) if f"value={name!r}" in dump]
-    data = [file for each in named for file in (each, *sorted(each.rglob("*"))) if _is_data(file)]
-    return Source(digest(dump, [checksum(file.read_bytes()) for file in data]), imports)
+    return Source(digest(words_of(tree)), imports)
 
 
 def _statements_that_run(tree: ast.Module) -> Iterator[ast.AST]:
-    """Walk the tree, and take out of it the docstrings and what only type checkers read."""
+    """Every statement but those that only type checkers read."""
     waiting: list[ast.AST] = [tree]
     for node in waiting:
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node, False):
-            del node.body[0]
-        elif isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING":
-            node.body = []
-        waiting += [
-            inner for part in ("body", "orelse", "finalbody", "handlers", "cases") for inner in getattr(node, part, ())
-        ]
-        yield node
+        if not (isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING"):
+            parts = ("body", "orelse", "finalbody", "handlers", "cases")
+            waiting += [inner for part in parts for inner in getattr(node, part, ())]
+            yield node
 
 
 @functools.cache
-def _names_in_folder(folder: Path) -> set[str]:
-    return {path.name for path in folder.iterdir() if not (path / "__init__.py").exists()} - {"__pycache__"}
-
-
-def _is_data(path: Path) -> bool:
-    return path.suffix != ".py" and not path.name.startswith(".") and path.is_file()
+def files_digest(pattern: str) -> str:
+    """Of the package's files that are no Python, such as "report/templates/*.jinja"."""
+    return digest([checksum(path.read_bytes(), path.name) for path in sorted(PACKAGE.glob(pattern))])
 
 
 def package_checksum() -> str:
     """Of the package's files as they are on disk now."""
-    folders, contents = [PACKAGE], []
-    while folders:
-        for path in sorted(folders.pop().iterdir()):
-            if path.suffix == ".py":
-                contents.append(path.read_bytes())
-            elif not path.suffix and path.name not in ("__pycache__", "bundled") and path.is_dir():
-                folders.append(path)
-    return checksum(b"".join(contents))
+    return checksum(b"".join(path.read_bytes() for path in sorted(PACKAGE.rglob("[!.]*.py"))), "*.py")
 
 
 AT_IMPORT = package_checksum()

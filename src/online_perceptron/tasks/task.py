@@ -63,8 +63,9 @@ def described(value: Any) -> Any:
     if isinstance(value, Digested):
         return value.digest
     if isinstance(value, Experiment):
-        # An optimal decay is plain Python, and may read a file. Its values count, to their sure digits.
-        decays = [f"{phase.decay:.11g}" for phase in value.phases()] if value.rule.decay == "optimal" else []
+        # A user's optimal decay is plain Python, and may read a file. So its values count, to their sure digits.
+        is_unknown = value.rule.decay == "optimal" and not value.rule.definition.is_built_in
+        decays = [f"{phase.decay:.8g}" for phase in value.phases()] if is_unknown else []
         return [value.as_config(), rule_digest(value.rule.definition), decays]
     if dataclasses.is_dataclass(value):
         return described(vars(value))

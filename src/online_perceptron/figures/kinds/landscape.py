@@ -1,5 +1,7 @@
 """The error as a function of the overlap, E(R)."""
 
+import math
+
 import numpy as np
 
 from online_perceptron.figures.kinds.best import QUANTITIES
@@ -7,7 +9,7 @@ from online_perceptron.figures.series import Series
 from online_perceptron.figures.table import Part
 from online_perceptron.tasks.landscape import TEACHER_KEYS, Landscape
 
-OVERLAPS = np.sin(np.linspace(-1, 1, 201) * np.pi / 2).round(12)
+OVERLAPS = np.array([round(math.sin(step * math.pi / 200), 12) for step in range(-100, 101)])
 
 
 def matters(parameter: str) -> bool:
