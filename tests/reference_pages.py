@@ -14,7 +14,7 @@ import jinja2
 from pydantic import BaseModel, PlainValidator
 
 import online_perceptron
-from online_perceptron.claims.checks import GROUPS
+from online_perceptron.claims.measurements import GROUPS
 from online_perceptron.config import reading, schema
 from online_perceptron.config.home import HOME
 from online_perceptron.config.loading import Config

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from online_perceptron.claims import checks
+from online_perceptron.claims import measurements
 from online_perceptron.claims.claim import DECISIVE, FIRST_RUNS, Claim, Sampled, Statement
 from online_perceptron.model import declaration
 from online_perceptron.report.verdicts import row_of
 from online_perceptron.simulation import engine
 from online_perceptron.theory import flow
 
-CLAIMS = [claim for group in checks.GROUPS for claim in checks.paper(group).CLAIMS]
+CLAIMS = [claim for group in measurements.GROUPS for claim in measurements.paper(group).CLAIMS]
 
 
 def verdicts(*locations):
@@ -70,12 +70,12 @@ def test_runs_are_added_until_chance_cannot_turn_the_verdict():
 
 def test_each_correction_has_a_grade_and_each_key_one_claim():
     assert all(bool(claim.corrected) == bool(claim.severity) for claim in CLAIMS)
-    keys = [claim.key for group in checks.ALL_GROUPS for claim in checks.statements(group) if claim.key]
+    keys = [claim.key for group in measurements.ALL_GROUPS for claim in measurements.statements(group) if claim.key]
     assert len(keys) == len(set(keys))
 
 
 def test_rounding_noise_is_not_published():
-    check = next(task for task in checks.checks("nonmonotonic", 1) if task.claim.printed.value == 0)
+    check = next(task for task in measurements.checks("nonmonotonic", 1) if task.claim.printed.value == 0)
     outcome = check.claim.check(1)
     assert [str(row_of(check, outcome._replace(computed=noise))["computed"]) for noise in (5.6e-17, -1e-16)] == [
         "0.0"

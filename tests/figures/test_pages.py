@@ -5,9 +5,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from online_perceptron.figures.cells import as_cell
-from online_perceptron.figures.draw.checks import math_fault
 from online_perceptron.figures.draw.page import draw
 from online_perceptron.figures.draw.style import journal_style
+from online_perceptron.figures.draw.typed import math_fault
 from online_perceptron.report.markup import markdown
 
 HEBB = {"alpha": 5, "runs": 8, "experiment": {"rule": "hebb"}}

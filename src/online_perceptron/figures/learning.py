@@ -12,10 +12,10 @@ from online_perceptron.model.quantities import measurable
 from online_perceptron.model.teacher import Floats
 from online_perceptron.simulation import costs
 from online_perceptron.simulation.statistics import batches
+from online_perceptron.tasks.batch import Batch
 from online_perceptron.tasks.guided import GuidedBatch
 from online_perceptron.tasks.landscape import Landscape, teacher_of
-from online_perceptron.tasks.optimized import Optimized
-from online_perceptron.tasks.simulation import Batch
+from online_perceptron.tasks.optimum import Optimized
 from online_perceptron.tasks.task import Task
 from online_perceptron.tasks.theory import Curve, IfPossible, Limit
 

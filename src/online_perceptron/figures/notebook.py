@@ -25,7 +25,7 @@ class Figure:
 
     def __init__(self, plan: "FigurePlan", results: Path) -> None:
         from online_perceptron.figures.aggregation import compute, table_of
-        from online_perceptron.figures.draw.checks import check_typed
+        from online_perceptron.figures.draw.typed import check_typed
 
         if plan.typed:
             check_typed(plan.typed)

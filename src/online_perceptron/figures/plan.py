@@ -14,8 +14,8 @@ from online_perceptron.config.layers import Tree, Written, is_null, leaves, merg
 from online_perceptron.errors import InputError, KeyPath, unknown
 from online_perceptron.figures import aggregation, files, kinds, looks, sweeps
 from online_perceptron.figures.axes import axes_of, refuse_empty_slope
-from online_perceptron.figures.draw.checks import as_typed
 from online_perceptron.figures.draw.picture import Axis, Panel
+from online_perceptron.figures.draw.typed import as_typed
 from online_perceptron.figures.records import record_of
 from online_perceptron.figures.series import Context, Series, rule_parameters
 from online_perceptron.figures.table import Rows
@@ -23,10 +23,12 @@ from online_perceptron.model.experiment import Experiment, place_of
 from online_perceptron.simulation.statistics import BATCH
 from online_perceptron.store.fingerprints import digest
 from online_perceptron.store.sources import files_digest, source_digest, versions
+from online_perceptron.tasks.batch import Batch
 from online_perceptron.tasks.packing import Job, as_words, packed
 from online_perceptron.tasks.task import Task, described, rule_digest
+from online_perceptron.tasks.theory import Curve
 
-CACHE = Task.__module__.rpartition(".")[0]
+MODULES = {"theory": Curve.__module__, "simulation": Batch.__module__}
 
 
 class FigurePlan:
@@ -166,8 +168,7 @@ class FigurePlan:
     @functools.cached_property
     def provenance(self) -> dict[str, Any]:
         """All that the figure's files depend on."""
-        stages = {type(task).__module__: task.stage for task in self.tasks}
-        modules = {stage: f"{CACHE}.{stage}" for stage in sorted({*stages.values()})}
+        modules = {stage: MODULES[stage] for stage in sorted({task.stage for task in self.tasks})}
         modules |= {"aggregation": aggregation.__name__, "plotting": files.__name__}
         records = [record_of(title, series) for title, (_, everyone, _) in self._panels.items() for series in everyone]
         cases = [series.first_case for series in self.series if series.first_case and series.learns]

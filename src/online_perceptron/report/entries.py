@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from online_perceptron.claims.checks import GROUPS
+from online_perceptron.claims.measurements import GROUPS
 from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.records import differences
 from online_perceptron.store.receipts import as_recorded

@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from online_perceptron.claims.checks import ALL_GROUPS, Check, paper
 from online_perceptron.claims.claim import Outcome
+from online_perceptron.claims.measurements import ALL_GROUPS, Check, paper
 from online_perceptron.figures.aggregation import loader
 from online_perceptron.figures.cells import as_csv
 from online_perceptron.figures.symbols import parameters

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from online_perceptron.claims import checks
+from online_perceptron.claims import measurements
 from online_perceptron.config.loading import Config
 from online_perceptron.figures import cells
 from online_perceptron.figures.plan import FigurePlan
@@ -17,7 +17,7 @@ from online_perceptron.store.sources import files_digest, source_digest
 from online_perceptron.tasks.packing import Job, packed
 
 # These groups are the replication. Any other is the user's own.
-REPLICATION = checks.ALL_GROUPS
+REPLICATION = measurements.ALL_GROUPS
 SUFFIXES = (".pdf", ".png", ".csv")
 
 
@@ -41,7 +41,7 @@ class Build(Study):
     @functools.cached_property
     def claim_jobs(self) -> list[Job]:
         seed = self.config.top.claims_seed
-        return [job for group in REPLICATION for job in packed(group, checks.checks(group, seed))]
+        return [job for group in REPLICATION for job in packed(group, measurements.checks(group, seed))]
 
     def suffixes(self, figure: str) -> list[str]:
         formats = self.plan(figure).config.formats
@@ -75,7 +75,7 @@ class Build(Study):
             files = [self.folder / (name + suffix) for suffix in SUFFIXES]
             return Product(files, receipt, plan.provenance, contents, cells.agree)
         if name == "claims":
-            code = {group: checks.code_digest(group) for group in REPLICATION} | {
+            code = {group: measurements.code_digest(group) for group in REPLICATION} | {
                 "report": source_digest(verdicts.__name__)
             }
             provenance = {

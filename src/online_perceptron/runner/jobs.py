@@ -16,13 +16,13 @@ from typing import Any
 from snakemake.logging import logger
 from snakemake_interface_common.exceptions import WorkflowError
 
-from online_perceptron.claims.checks import GROUPS
+from online_perceptron.claims.measurements import GROUPS
 from online_perceptron.config import reading
 from online_perceptron.config.home import config_file
 from online_perceptron.config.loading import Config
 from online_perceptron.errors import PerceptronError
 from online_perceptron.figures.aggregation import aggregate
-from online_perceptron.figures.draw.checks import check_typed
+from online_perceptron.figures.draw.typed import check_typed
 from online_perceptron.report.captions import Captions
 from online_perceptron.runner import launch, workers
 from online_perceptron.runner.build import Build
@@ -31,8 +31,8 @@ from online_perceptron.runner.logs import ProgressLog
 from online_perceptron.store.fingerprints import digest
 from online_perceptron.store.receipts import read_receipt
 from online_perceptron.store.sources import AT_IMPORT
+from online_perceptron.tasks.batch import Batch
 from online_perceptron.tasks.packing import Job, as_words
-from online_perceptron.tasks.simulation import Batch
 
 BASE_MEGABYTES = 1000
 # Set for a forced build, and inherited by a cluster's nodes.

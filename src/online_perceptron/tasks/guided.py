@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from online_perceptron.tasks.simulation import Batch
+from online_perceptron.tasks.batch import Batch
 
 if TYPE_CHECKING:
     from online_perceptron.simulation.ensemble import Ensemble
