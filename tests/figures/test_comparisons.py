@@ -1,5 +1,7 @@
 """The numbers behind sweeps, averages and excesses, against the public functions."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from helpers import page_of
@@ -62,3 +64,30 @@ def test_a_rule_that_lacks_the_parameter_on_x_is_a_level_line(drawn):
     found = drawn(sweep={"omega": ["0.2", "2"]}, x="omega", series=series)["theory"]
     level = op.stationary(HEBB.replace(rule={"name": "hebb", "decay": 1})).error
     assert [*found["x"], *found["y"]] == [0.2, 2, level, level]
+
+
+@pytest.mark.parametrize(
+    "keys", [{}, {"trajectories": 3}, {"y": "excess", "reference": {"rule": "perceptron"}}], ids=str
+)
+def test_memory_and_results_do_not_grow_with_the_runs(keys, tmp_path):
+    def needs(runs):
+        tracemalloc.start()
+        page_of(
+            {"alpha": 1, "size": 100, "points": 100, "runs": runs, "experiment": {"rule": "hebb"}} | keys,
+            tmp_path / str(runs),
+        )
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak, sum(path.stat().st_size for path in (tmp_path / str(runs)).rglob("*.npz"))
+
+    needs(8)
+    few, many = needs(4000), needs(40_000)
+    assert many[0] < 1.2 * few[0]
+    assert many[1] < 2.5 * few[1] < 400_000
+
+
+def test_single_runs_and_quantiles_of_a_paired_excess(drawn):
+    found = drawn(y="excess", reference={"rule": "perceptron"}, quantiles=[0.25, 0.75], trajectories=2)
+    ours, other = (op.simulate_runs(each, 4, 25).error for each in (HEBB, HEBB.replace(rule="perceptron")))
+    assert [found[run]["y"][-1] for run in (0, 1)] == pytest.approx((ours - other)[:2])
+    assert found["simulation"]["high"][-1] == pytest.approx((ours - other).quantile(0.75))

@@ -77,9 +77,9 @@ def test_seed_and_size_leave_the_theory_alone(built, change):
 def test_more_runs_add_only_the_new_batches(built):
     target = ["figures/mine/shared.csv"]
     built.build("--config", "runs=1000", targets=target)
-    poison(built, "simulation", "each error", 7)
+    poison(built, "simulation", "length", 7)
     assert built.build("--config", "runs=4000", targets=target) == {"simulate": 1, "aggregate": 1, "plot": 1}
-    assert poisoned(max(built.folder.glob("results/simulation/*.npz"), key=os.path.getmtime), "each error", 7) == (1, 4)
+    assert poisoned(max(built.folder.glob("results/simulation/*.npz"), key=os.path.getmtime), "length", 7) == (1, 3)
     runs = op.simulate(op.Experiment(rule="hebb", drift=0.1), 2, 20, 4000).iloc[0]
     last = built.table("mine/shared").iloc[-1]
     assert [last.y, last["sem"]] == pytest.approx([runs.overlap, runs.overlap_sem], rel=1e-11)

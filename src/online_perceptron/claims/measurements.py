@@ -59,6 +59,9 @@ class Check(Task):
     def seconds(self) -> float:
         return 0.03 if self.seed is None else 0.2
 
+    def __str__(self) -> str:
+        return f"{self.claim.location}: {self.claim.says}"
+
 
 def checks(group: str, seed: int) -> dict[Task, str]:
     """Each claim of a paper, with where it stands."""

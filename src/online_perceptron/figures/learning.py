@@ -10,12 +10,11 @@ from online_perceptron.figures.table import Part
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.quantities import measurable
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simulation import costs
-from online_perceptron.simulation.statistics import batches
-from online_perceptron.tasks.batch import Batch
+from online_perceptron.tasks.batch import REFERENCE, Batch, divided
 from online_perceptron.tasks.guided import GuidedBatch
 from online_perceptron.tasks.landscape import Landscape, teacher_of
 from online_perceptron.tasks.optimum import Optimized
+from online_perceptron.tasks.packing import seconds_per_run
 from online_perceptron.tasks.task import Task
 from online_perceptron.tasks.theory import Curve, IfPossible, Limit
 
@@ -61,11 +60,9 @@ def _show_runs(series: Series, parts: list[Part], shape: str, traits: dict[str, 
         quantiles=series["quantiles"],
         **traits,
     )
-    if series["trajectories"] > series["runs"]:
-        raise series.refuse("trajectories", f"there are only {series['runs']} runs.")
-    first_batches = [Part(part.tasks[:1], part.references[:1], part.given) for part in parts]
-    for run in range(series["trajectories"]):
-        series.add("simulation", "run", series.rows_of(first_batches, run=run), **traits)
+    first_runs = [Part([part.first_runs], part.references, part.given) for part in parts if part.first_runs]
+    for run in range(_trajectories(series)):
+        series.add("simulation", "run", series.rows_of(first_runs, run=run), **traits)
 
 
 def has_theory(series: Series, case: Case) -> bool:
@@ -130,9 +127,42 @@ def simulation_part(series: Series, case: Case, alpha: Floats) -> Part:
     references: list[Task] = [Landscape(teacher_of(case.experiment))] if series.reference == "best" else []
     if series.reference == "theory":
         references = [theory_task(series, case, alpha)]
-    elif isinstance(series.reference, dict):
-        references = _batches(series, _reference(series, case), alpha)
-    return Part(_batches(series, case, alpha), references, case.place)
+    cases = with_reference(series, case)
+    size = case.size if "size" in series.chosen | case.place else series["size"]
+    seconds = sum(_seconds_per_run(series, each, size, alpha) for each in cases)
+    series.context.spend(series["runs"] * seconds, *series.path)
+    has_spread = "z" not in series.axes
+    quantiles, trajectories = has_spread and series["quantiles"], has_spread and _trajectories(series)
+    if quantiles and series["runs"] * len(alpha) > limits.KEPT_VALUES:
+        reason = f"`runs` times `points` is past the limit for quantiles, {limits.KEPT_VALUES:g}."
+        raise series.refuse("quantiles", reason)
+    drawn = {"error", *series.quantities.values()} & {*measurable(case.experiment)}
+    kept = (*sorted(drawn), *[REFERENCE] * (len(cases) - 1))
+
+    def batch(numbers: range, kept: tuple[str, ...]) -> Task:
+        experiments = tuple(each.experiment for each in cases)
+        kind = GuidedBatch if any(each.rule.rate == "optimal" for each in experiments) else Batch
+        return optimized(series, kind(experiments, alpha, size, series.context.seed, numbers, kept), cases)
+
+    batches = [batch(numbers, kept if quantiles else ()) for numbers in divided(series["runs"], seconds)]
+    return Part(batches, references, case.place, batch(range(trajectories), kept) if trajectories else None)
+
+
+def _seconds_per_run(series: Series, case: Case, size: int, alpha: Floats) -> float:
+    """It refuses a run that cannot be simulated."""
+    largest = {name: most for name, (_, most) in case.bounds.items()}
+    with located(*series.path):
+        case.experiment.check_simulation(size, float(alpha.max()))
+        if largest:
+            case.experiment.replace(**largest).check_simulation(size, float(alpha.max()))
+    return seconds_per_run(case.experiment, size, alpha)
+
+
+def _trajectories(series: Series) -> int:
+    """The top level's `runs` replaces every figure's, and may leave fewer runs than one would draw."""
+    if series["trajectories"] > series["runs"] and "runs" not in series.context.overrides:
+        raise series.refuse("trajectories", f"there are only {series['runs']} runs.")
+    return min(series["trajectories"], series["runs"])
 
 
 def with_reference(series: Series, case: Case) -> list[Case]:
@@ -144,26 +174,3 @@ def _reference(series: Series, case: Case) -> Case:
     if other.experiment.first_alpha != case.experiment.first_alpha:
         raise series.refuse("reference", "it must start at the same α as its series.")
     return other
-
-
-def _batches(series: Series, case: Case, alpha: Floats) -> list[Task]:
-    experiment, last = case.experiment, float(alpha.max())
-    size = case.size if "size" in series.chosen | case.place else series["size"]
-    with located(*series.path):
-        experiment.check_simulation(size, last)
-        if case.bounds:
-            experiment.replace(**{name: most for name, (_, most) in case.bounds.items()}).check_simulation(size, last)
-    kept = {"error"}
-    if "z" not in series.axes and (series["quantiles"] or series["trajectories"]):
-        kept |= {*series.quantities.values()} & {*measurable(experiment)}
-        if series["quantiles"] and series["runs"] * len(alpha) > limits.KEPT_VALUES:
-            raise series.refuse(
-                "quantiles", f"`runs` times `points` is past the limit for quantiles, {limits.KEPT_VALUES:g}."
-            )
-    series.context.spend(series["runs"] * costs.seconds_per_run(experiment, size, last), *series.path)
-    kind = GuidedBatch if experiment.rule.rate == "optimal" else Batch
-    numbers = batches(series["runs"])
-    return [
-        optimized(series, kind(experiment, alpha, size, series.context.seed, runs, tuple(sorted(kept))), [case])
-        for runs in numbers
-    ]

@@ -10,6 +10,7 @@ from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.teacher import Floats
 from online_perceptron.simulation.statistics import Tally
 from online_perceptron.store.files import Result
+from online_perceptron.tasks.batch import DIFFERENCE, REFERENCE
 from online_perceptron.tasks.task import Digested, Task
 
 Load = Callable[[Task], Result]
@@ -19,13 +20,15 @@ Load = Callable[[Task], Result]
 class Part:
     """The rows of one experiment: from one theory task, or from the batches of one simulation.
 
-    An excess is measured from the `references`. `given` holds what is known beforehand, such as the
-    value of a swept parameter.
+    An excess is measured from a theory in `references`, or else from the batches' second experiment.
+    `given` holds what is known beforehand, such as the value of a swept parameter. `first_runs` is a
+    further batch, for the runs that are drawn singly.
     """
 
     tasks: Sequence[Task]
     references: Sequence[Task] = ()
     given: Mapping[str, Any] = field(default_factory=dict)
+    first_runs: Task | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,44 +97,37 @@ def _theoretical(part: Part, load: Load) -> dict[str, Any]:
     return values
 
 
-def _reference_errors(part: Part, load: Load, batch: int, errors: Floats) -> Floats:
-    """For each run of a batch: the same run of another experiment, or one value for all."""
-    if part.references[0].runs():
-        return load(part.references[batch])["each error"]
-    return np.broadcast_to(load(part.references[0])["error"][:, None], errors.shape)
-
-
 def _each_run(part: Part, load: Load, quantity: str) -> Floats:
     """Indexed [point, run]."""
     batches = []
-    for index, batch in enumerate(part.tasks):
-        values = load(batch)["each error" if quantity in EXCESSES else f"each {quantity}"].copy()
+    for result in map(load, part.tasks):
         if quantity in EXCESSES:
-            others = _reference_errors(part, load, index, values)
-            values = _excesses(values - others, others)[quantity]
-        batches.append(values)
+            others = load(part.references[0])["error"][:, None] if part.references else result[f"each {REFERENCE}"]
+            batches.append(_excesses(result["each error"] - others, others)[quantity])
+        else:
+            batches.append(result[f"each {quantity}"])
     return np.hstack(batches)
 
 
 def _simulated(part: Part, load: Load) -> tuple[dict[str, Any], dict[str, Any]]:
     """The mean and the standard error of each quantity."""
     tallies: dict[str, Tally] = {}
-    difference, reference = Tally(), Tally()
-    for index, batch in enumerate(part.tasks):
-        result = load(batch)
-        errors = result["each error"]
+    for batch in part.tasks:
+        runs, result = batch.runs(), dict(load(batch))
+        assert runs
+        if part.references:  # A theory has no scatter.
+            mean, squares = result["error"]
+            level = np.broadcast_to(load(part.references[0])["error"], mean.shape)
+            result |= {REFERENCE: np.array([level, 0 * level]), DIFFERENCE: np.array([mean - level, squares])}
         for name, summary in result.items():
             if summary.ndim == 2 and not name.startswith("each "):
-                tallies.setdefault(name, Tally()).merge(errors.shape[1], *summary)
-        if part.references:
-            others = _reference_errors(part, load, index, errors)
-            difference.add(errors - others)
-            reference.add(others)
+                tallies.setdefault(name, Tally()).merge(len(runs.numbers), *summary)
 
     means: dict[str, Any] = {name: values for name, values in result.items() if values.ndim == 1}
     means |= {name: tally.mean for name, tally in tallies.items()} | {"runs": tallies["error"].runs}
     sems = {name: tally.sem for name, tally in tallies.items()}
-    if part.references:
+    if REFERENCE in tallies:
+        difference, reference = tallies[DIFFERENCE], tallies[REFERENCE]
         # The error of a ratio of paired means, to first order: that of e - ratio × reference.
         covariance = (sems["error"] ** 2 - difference.sem**2 - reference.sem**2) / 2
         with np.errstate(divide="ignore", invalid="ignore"):

@@ -31,7 +31,6 @@ from online_perceptron.runner.logs import ProgressLog
 from online_perceptron.store.fingerprints import digest
 from online_perceptron.store.receipts import read_receipt
 from online_perceptron.store.sources import AT_IMPORT
-from online_perceptron.tasks.batch import Batch
 from online_perceptron.tasks.packing import Job, as_words
 
 BASE_MEGABYTES = 1000
@@ -232,9 +231,6 @@ class Jobs:
         due = self._due(self.known.values())
         if len(due) <= 4 and sum(job.seconds() for job in due) < 2:
             return threading.Lock()
-        # The theory goes first. Rather than compile it too, the second worker compiles the simulation.
-        if batch := next((task for job in due for task in job.tasks if isinstance(task, Batch)), None):
-            workers.ahead("plot", batch.compile)
         return nullcontext()
 
     def compute(self, wildcards: Any, threads: int, log: Any) -> None:

@@ -1,50 +1,95 @@
-"""The task of a simulation."""
+"""The task of a simulation: a batch of runs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simulation.statistics import Tally
+from online_perceptron.simulation.statistics import BATCH, Tally
 from online_perceptron.store.files import Result
 from online_perceptron.tasks.task import Progress, Runs, Task
 
 if TYPE_CHECKING:
     from online_perceptron.simulation.ensemble import Ensemble
 
+# With a second experiment, these are its error, and the first one's error less that.
+REFERENCE, DIFFERENCE = "paired reference", "paired difference"
+LONGEST_SECONDS = 5
+
+
+def divided(runs: int, seconds_per_run: float) -> Iterator[range]:
+    """Run numbers in batches, of which more runs leave all but the last alone.
+
+    A batch has 1,000 runs. Where they take no time, batches double, so that a million runs need few results.
+    """
+    most = BATCH * max(1, int(LONGEST_SECONDS / (BATCH * seconds_per_run)))
+    first = 0
+    while first < runs:
+        last = min(first + min(max(first, BATCH), most), runs)
+        yield range(first, last)
+        first = last
+
 
 @dataclass(frozen=True, eq=False)
 class Batch(Task):
-    """Some runs, each averaged over the last axis of `alpha`.
+    """Some runs of an experiment, each averaged over the last axis of `alpha`.
 
+    A second experiment is a reference, and each run is compared with its run of the same number.
     The result has each quantity's mean and sum of squares, and as `each NAME` every run's value of
     the `kept` ones.
     """
 
     stage = "simulation"
-    experiment: Experiment
+    experiments: tuple[Experiment, ...]
     alpha: Floats
     size: int
     seed: int
     numbers: range
-    kept: tuple[str, ...]
+    kept: tuple[str, ...] = ()
 
-    def ensemble(self) -> "Ensemble":
+    def ensemble(self, experiment: Experiment) -> "Ensemble":
         from online_perceptron.simulation.ensemble import Ensemble
 
-        return Ensemble(self.experiment, self.alpha.ravel(), self.size, None)
-
-    def compile(self) -> None:
-        self.ensemble()
+        return Ensemble(experiment, self.alpha.ravel(), self.size, None)
 
     def compute(self, threads: int, progress: Progress) -> Result:
-        values = self.ensemble().run(self.seed, self.numbers, threads, progress)
-        each = {name: values.pop(name).reshape(*self.alpha.shape, -1).mean(1) for name in [*values]}
-        summaries = {name: Tally.summary(runs) for name, runs in each.items()}
-        return summaries | {f"each {name}": each[name] for name in self.kept} | {"alpha": self.alpha.mean(1)}
+        tallies: dict[str, Tally] = {}
+        kept: dict[str, list[Floats]] = {name: [] for name in self.kept}
+        for values in self._thousands(threads, progress):
+            for name, each_run in values.items():
+                tallies.setdefault(name, Tally()).add(each_run)
+            for name, so_far in kept.items():
+                so_far.append(values[name])
+        summaries = {name: np.array([tally.mean, tally.squares]) for name, tally in tallies.items()}
+        return summaries | {f"each {name}": np.hstack(kept[name]) for name in kept} | {"alpha": self.alpha.mean(1)}
+
+    def _thousands(self, threads: int, progress: Progress) -> Iterator[dict[str, Floats]]:
+        """Every quantity, indexed [point, run], for as many runs at a time as keep the memory small."""
+        ensembles, done = [*map(self.ensemble, self.experiments)], 0
+        for first in range(0, len(self.numbers), BATCH):
+            numbers, found = self.numbers[first : first + BATCH], []
+            for ensemble in ensembles:
+
+                def report(share: float, before: int = done, runs: int = len(numbers)) -> None:
+                    progress((before + share * runs) / (len(ensembles) * len(self.numbers)))
+
+                values = ensemble.run(self.seed, numbers, threads, report)
+                found.append({name: values.pop(name).reshape(*self.alpha.shape, -1).mean(1) for name in [*values]})
+                done += len(numbers)
+            own, *references = found
+            for other in references:
+                own |= {REFERENCE: other["error"], DIFFERENCE: own["error"] - other["error"]}
+            yield own
 
     def runs(self) -> Runs:
-        return Runs(self.experiment, self.size, self.alpha, self.numbers)
+        return Runs(self.experiments, self.size, self.alpha, self.numbers, len(self.kept))
 
     def seconds(self) -> float:
         return 0.005
+
+    def __str__(self) -> str:
+        runs = f"runs {self.numbers[0]} to {self.numbers[-1]} of seed {self.seed}"
+        return f"{' less '.join(map(str, self.experiments))}: {runs}, at N = {self.size}, to α = {self.alpha.max():g}"

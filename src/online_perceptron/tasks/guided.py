@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from online_perceptron.model.experiment import Experiment
 from online_perceptron.tasks.batch import Batch
 
 if TYPE_CHECKING:
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class GuidedBatch(Batch):
-    def ensemble(self) -> "Ensemble":
+    def ensemble(self, experiment: Experiment) -> "Ensemble":
         from online_perceptron.tasks.coupling import ensemble_of
 
-        return ensemble_of(self.experiment, self.alpha.ravel(), self.size)
+        return ensemble_of(experiment, self.alpha.ravel(), self.size)

@@ -33,6 +33,9 @@ class Landscape(Task):
     def seconds(self) -> float:
         return 0.0002
 
+    def __str__(self) -> str:
+        return f"{'the least error' if self.overlaps is None else 'E(R)'} at the wedge {self.teacher.wedge:g}"
+
 
 @dataclass(frozen=True, eq=False)
 class Cusp(Task):
@@ -44,3 +47,6 @@ class Cusp(Task):
         wedges = critical_wedges()[1] + np.array([-1e-10, 1e-10])
         sides = [Landscape(self.teacher.replace(wedge=wedge)).compute(threads, progress) for wedge in wedges]
         return {name: np.concatenate([side[name] for side in sides]) for name in sides[0]} | {"wedge": wedges}
+
+    def __str__(self) -> str:
+        return "the least error on both sides of a_c2"

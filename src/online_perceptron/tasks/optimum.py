@@ -1,5 +1,6 @@
 """Any task, done with the best parameters of its rule."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,7 +20,7 @@ _found: dict[str, tuple[dict[str, float], float, bool]] = {}
 class Optimized(Task):
     """`task` has an `experiment`, or several `experiments`, and `bounds` an entry for each.
 
-    The error is that at `at`, or else in the limit. The result gains the parameters and `on_bound`.
+    The error is that at `at`, or else in the limit. The result gains the first one's parameters and `on_bound`.
     """
 
     task: Any
@@ -31,17 +32,20 @@ class Optimized(Task):
         return str(self.task.stage)
 
     def compute(self, threads: int, progress: Progress) -> Result:
-        if hasattr(self.task, "experiments"):
-            pairs = zip(self.task.experiments, self.bounds, strict=True)
-            tuned = tuple(each.replace(**self._best(each, bounds)[0]) if bounds else each for each, bounds in pairs)
-            return replace(self.task, experiments=tuned).compute(threads, progress)
-        values, _, on_bound = self._best(self.task.experiment, self.bounds[0])
-        result = replace(self.task, experiment=self.task.experiment.replace(**values)).compute(threads, progress)
-        return result | {name: np.array([value], float) for name, value in (values | {"on_bound": on_bound}).items()}
+        is_several = hasattr(self.task, "experiments")
+        experiments = self.task.experiments if is_several else (self.task.experiment,)
+        best = [self._best(*pair) for pair in zip(experiments, self.bounds, strict=True)]
+        tuned = tuple(each.replace(**values) for each, (values, _, _) in zip(experiments, best, strict=True))
+        task = replace(self.task, **{"experiments": tuned} if is_several else {"experiment": tuned[0]})
+        values, _, on_bound = best[0]
+        found = {name: np.array([value], float) for name, value in (values | {"on_bound": on_bound}).items()}
+        return task.compute(threads, progress) | found
 
     def _best(self, experiment: Experiment, bounds: Bounds) -> tuple[dict[str, float], float, bool]:
         from online_perceptron.theory.optimum import best_parameters
 
+        if not bounds:
+            return {}, math.nan, False
         experiment = experiment.replace(inputs="spherical")
         name = digest(described([experiment, bounds, self.at]))
         if name not in _found:
@@ -54,3 +58,6 @@ class Optimized(Task):
     def seconds(self) -> float:
         trials = sum(60 * 5 ** (len(bounds) - 1) for bounds in self.bounds if bounds)
         return self.task.seconds() + trials * (0.015 if self.at else 0.002)
+
+    def __str__(self) -> str:
+        return f"{self.task}, with the best of {self.bounds[0]}"

@@ -13,7 +13,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from online_perceptron.errors import PerceptronError
+from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.teacher import Floats
 from online_perceptron.simulation import costs
+from online_perceptron.simulation.statistics import BATCH
 from online_perceptron.store import files
 from online_perceptron.store.files import Result
 from online_perceptron.store.fingerprints import digest
@@ -22,6 +25,7 @@ from online_perceptron.tasks.task import Task
 
 COSTLY_SECONDS = 10  # a shorter task is not worth a place of its own in a cluster's queue
 MOST_THREADS = 8
+SECONDS_PER_MEASUREMENT = 1e-7
 SET = ".set"
 
 
@@ -30,9 +34,16 @@ def seconds_of(task: Task, threads: int = 1) -> float:
     runs = task.runs()
     if runs is None:
         return task.seconds()
-    parts, runs_in_part = costs.units_of_work(runs.experiment, len(runs.numbers))
-    one_run = costs.seconds_per_run(runs.experiment, runs.size, float(runs.alpha.max()))
-    return task.seconds() + math.ceil(parts / threads) * runs_in_part * one_run
+    seconds = task.seconds()
+    for experiment in runs.experiments:
+        parts, runs_in_part = costs.units_of_work(experiment, len(runs.numbers))
+        seconds += math.ceil(parts / threads) * runs_in_part * seconds_per_run(experiment, runs.size, runs.alpha)
+    return seconds
+
+
+def seconds_per_run(experiment: Experiment, size: int, alpha: Floats) -> float:
+    """To simulate one run, and to measure it at each α."""
+    return costs.seconds_per_run(experiment, size, float(alpha.max())) + SECONDS_PER_MEASUREMENT * alpha.size
 
 
 @dataclass(frozen=True)
@@ -58,16 +69,18 @@ class Job:
     def threads(self) -> int:
         """One for each ten seconds, as far as the engine can keep them busy."""
         runs = None if self.is_set else next(iter(self.tasks)).runs()
-        parts = costs.units_of_work(runs.experiment, len(runs.numbers))[0] if runs else 1
+        parts = costs.units_of_work(runs.experiments[0], len(runs.numbers))[0] if runs else 1
         return min(parts, MOST_THREADS, math.ceil(self.seconds() / COSTLY_SECONDS))
 
     def megabytes(self, threads: int) -> float:
         simulated = [runs for task in self.tasks if (runs := task.runs())]
-        values = [runs.alpha.size * len(runs.numbers) for runs in simulated]
-        each = [
-            costs.megabytes(runs.experiment, runs.size, n, threads) for runs, n in zip(simulated, values, strict=True)
+        working = [
+            costs.megabytes(experiment, runs.size, runs.alpha.size * min(len(runs.numbers), BATCH), threads)
+            for runs in simulated
+            for experiment in runs.experiments
         ]
-        return max(each, default=0) + 32 * sum(len(runs.alpha) * len(runs.numbers) for runs in simulated) / 1e6
+        kept = sum(runs.kept * len(runs.alpha) * len(runs.numbers) for runs in simulated)
+        return max(working, default=0) + 32 * kept / 1e6
 
     def seconds_left(self, results: Path) -> float:
         """On one core, for the tasks whose results are not to be had."""
@@ -75,7 +88,7 @@ class Job:
         return sum(seconds_of(task) for task in self.tasks if task.digest not in known)
 
     def run(self, results: Path, threads: int, afresh: bool, progress: Callable[[float, str], object]) -> None:
-        """Write the job's file. `afresh` takes over nothing."""
+        """Write the job's file. With `afresh` it computes even the results that earlier files hold."""
         refuse_edits(self.code)
         found = {} if afresh else self._taken_over(results)
         waiting = {task: seconds_of(task) for task in self.tasks if task.digest not in found}
@@ -155,7 +168,7 @@ def _words_for(task: Task, otherwise: str) -> str:
     runs = task.runs()
     if runs is None:
         return as_words([otherwise])
-    keys = runs.experiment.as_config()
+    keys = runs.experiments[0].as_config()
     rule = keys.pop("rule")["name"]
     numbers = [
         f"{key}-{value:g}" if isinstance(value, float) else value if isinstance(value, str) else key

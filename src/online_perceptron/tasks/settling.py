@@ -77,3 +77,6 @@ class Settling(Task):
 
     def seconds(self) -> float:
         return 0.02 * len(self.experiments)
+
+    def __str__(self) -> str:
+        return f"when the runs settle, for {len(self.experiments)} experiment(s) from {self.experiments[0]}"

@@ -23,12 +23,13 @@ rule_digest = functools.cache(Definition.digest)
 
 
 class Runs(NamedTuple):
-    """The size of a simulation."""
+    """The size of a simulation. Of `kept` quantities it keeps every run's values."""
 
-    experiment: Experiment
+    experiments: tuple[Experiment, ...]
     size: int
     alpha: Any
     numbers: range
+    kept: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,10 @@ class Task(Digested, ABC):
     def seconds(self) -> float:
         """The rough cost on one core of all but its runs."""
         return 0.03
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """What it computes, in words that its fields alone decide."""
 
 
 def described(value: Any) -> Any:

@@ -26,6 +26,9 @@ class Curve(Task):
         curve = learning_curve(self.experiment, self.alpha.ravel()) | {"alpha": self.alpha}
         return {name: values.reshape(self.alpha.shape).mean(1) for name, values in curve.items()}
 
+    def __str__(self) -> str:
+        return f"{self.experiment}: the curve to α = {self.alpha.max():g}"
+
 
 @dataclass(frozen=True, eq=False)
 class Limit(Task):
@@ -43,6 +46,9 @@ class Limit(Task):
     def seconds(self) -> float:
         return 0.003
 
+    def __str__(self) -> str:
+        return f"{self.experiment}: the limit"
+
 
 @dataclass(frozen=True, eq=False)
 class IfPossible(Task):
@@ -57,3 +63,6 @@ class IfPossible(Task):
 
     def seconds(self) -> float:
         return self.task.seconds()
+
+    def __str__(self) -> str:
+        return str(self.task)
