@@ -128,14 +128,15 @@ figures:
         The teacher is suddenly replaced. Hebb's rule learns the first one well and then clings to it.
         The self-adaptive rule learns each new teacher almost as fast as the benchmark does.
         All three are simulated, at N = 99.
-      alpha: 25
-      size: 99
-      experiment: {switches: [10, 15, 20], inputs: binary}
-      y: {quantity: ability, range: [0.5, 1]}
-      show: simulation
+      <<: &wisconsin
+        alpha: 25
+        size: 99
+        experiment: {switches: [10, 15, 20], inputs: binary}
+        y: {quantity: ability, range: [0.5, 1]}
+        show: simulation
       series:
-        Hebb: {rule: {name: hebb}, color: green, marker: band, line: dotted}
-        self-adaptive: {rule: {name: self_adaptive}, color: red, marker: band, line: dashed}
+        Hebb: &clinging {rule: {name: hebb}, color: green, marker: band, line: dotted}
+        self-adaptive: &relearning {rule: {name: self_adaptive}, color: red, marker: band, line: dashed}
         benchmark: *benchmark
 
   nonmonotonic:
@@ -554,7 +555,7 @@ figures:
             bound: {rule: expected_stability, show: theory, color: black}
 
     wisconsin_spread:
-      like: drifting/fig07
+      <<: *wisconsin
       title: Single runs in the Wisconsin test
       caption: >-
         The same test at N = 99, with the band that holds 80% of the runs. The runs of the self-adaptive rule
@@ -562,5 +563,5 @@ figures:
       runs: 200
       quantiles: [0.1, 0.9]
       series:
-        self-adaptive: {trajectories: 2}
-        benchmark: null
+        Hebb: *clinging
+        self-adaptive: {<<: *relearning, trajectories: 2}

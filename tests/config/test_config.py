@@ -303,3 +303,33 @@ def test_each_rule_file_gets_its_own_helpers(plan, tmp_path):
     (tmp_path / "b/rules.py").write_text("import online_perceptron as op\n@op.rule\ndef a(): return 3.0")
     with pytest.raises(op.RuleError, match="different rules named a"):
         plan(files)
+
+
+@pytest.mark.parametrize(
+    "overlay",
+    [
+        "figures: {drifting: null}",
+        "figures: {drifting: {fig07: null}}",
+        "figures: {drifting: {fig07: {series: {benchmark: null}}}}",
+        "figures: {drifting: {fig07: {series: {self-adaptive: null}}}}",
+        "runs: 1",
+        "runs: 2",
+    ],
+)
+def test_no_figure_of_ours_stands_in_the_way_of_an_overlay(plan, overlay):
+    spread = plan(overlay, defaults=DEFAULTS).plan("beyond/wisconsin_spread")
+    assert sum(trace.shape == "run" for trace in spread.drawing.panels[0].traces) == (1 if overlay == "runs: 1" else 2)
+
+
+def test_a_figure_may_be_like_one_that_is_removed(plan):
+    build = plan(
+        "figures: {drifting: {fig01: {runs: 7}}}", "figures: {mine: {f: {like: drifting/fig01}}, drifting: null}"
+    )
+    assert [*build.config.figures] == ["mine/f"]
+    assert records(build, "mine/f")["Hebb"]["runs"] == 7
+
+
+def test_a_rule_file_that_exits_is_an_error(plan, tmp_path):
+    (tmp_path / "mine.py").write_text("import sys\nsys.exit()\n")
+    with pytest.raises(op.RuleError, match=r"mine\.py, line 2: it exits"):
+        plan(f"rule_files: ['{tmp_path}/mine.py']")

@@ -88,17 +88,17 @@ def _spelt_out(main: str, old: Any, new: Any) -> tuple[Any, Any]:
     return {} if is_another_rule else old, new
 
 
-def stacked(layers: Sequence[Mapping[str, Any]]) -> Tree:
-    """All the layers as one."""
-    result: Tree = {}
+def stacked(layers: Sequence[Mapping[str, Any]]) -> list[Tree]:
+    """The config as it stands before any layer, and after each. The last is the whole."""
+    trees: list[Tree] = [{}]
     for number, layer in enumerate(layers):
         tree = as_tree(layer, number)
         for written in filter(is_null, leaves(tree)):
             parents = list(written.path[:-1])
             if parents == ["titles"] or (parents[:1] == ["figures"] and len(parents) < 3):
-                refuse_idle_removal(written, looked_up(result, parents) or {})
-        result = merged(result, tree)
-    return result
+                refuse_idle_removal(written, looked_up(trees[-1], parents) or {})
+        trees.append(merged(trees[-1], tree))
+    return trees
 
 
 def refuse_idle_removal(null: Written, names: Any) -> None:

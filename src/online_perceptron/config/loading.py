@@ -13,19 +13,19 @@ class Config:
 
     def __init__(self, stack: Sequence[Mapping[str, Any]]) -> None:
         self.stack = stack
-        self.tree = layers.stacked(stack)
-        self.top = layers.validated(schema.TopLevel, self.tree)
-        written = {
-            f"{group}/{name}": self.tree["figures"][group][name]
-            for group, figures in self.top.figures.items()
-            for name in figures
-        }
-        self.figures = {name: _inherited(name, written, ()) for name in written}
+        trees = layers.stacked(stack)
+        self.top = layers.validated(schema.TopLevel, trees[-1])
+        # A figure may be `like` one that a later layer removes. It is then like that figure as it last was.
+        written: dict[str, Tree] = {}
+        for tree in trees:
+            written |= _figures_in(tree)
+        names = [f"{group}/{name}" for group, figures in self.top.figures.items() for name in figures]
+        self.figures = {name: _inherited(name, written, ()) for name in names}
         groups = {group for layer in stack for group in layer.get("figures") or ()}
         for group in self.top.titles:
             if group not in groups:
                 raise InputError(unknown("group", group, self.top.figures), "titles", group)
-        rule_files.load(self.top.rule_files)
+        self.rule_files = rule_files.load(self.top.rule_files)
 
     def hint(self, figure: str, error: InputError) -> InputError:
         """A figure or a series that lacks what every new one needs is often a misspelt old one."""
@@ -37,6 +37,14 @@ class Config:
         if "required" in error.reason and name not in names and nearest(name, names):
             return InputError(f"{error.reason} {name!r} is taken to be new.{nearest(name, names)}", *error.path)
         return error
+
+
+def _figures_in(tree: Tree) -> dict[str, Tree]:
+    def mappings(within: Any) -> dict[str, Tree]:
+        return {key: item for key, item in within.items() if isinstance(item, dict)} if isinstance(within, dict) else {}
+
+    groups = mappings(tree.get("figures"))
+    return {f"{group}/{name}": keys for group in groups for name, keys in mappings(groups[group]).items()}
 
 
 def _inherited(name: str, written: dict[str, Tree], heirs: tuple[str, ...]) -> Tree:

@@ -3,22 +3,35 @@
 import sys
 import traceback
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from online_perceptron.errors import InputError, PerceptronError, RuleError
 from online_perceptron.model.declaration import RULES, Definition
+from online_perceptron.store.sources import checksum
 
 
-def load(files: Iterable[str]) -> None:
-    declared: dict[str, tuple[Path, Definition]] = {}
+@dataclass
+class RuleFiles:
+    """`file_of` has the file of each rule by its name. `code` has a digest of each file that ran, helpers included."""
+
+    file_of: dict[str, Path] = field(default_factory=dict)
+    code: list[str] = field(default_factory=list)
+
+
+def load(files: Iterable[str]) -> RuleFiles:
+    loaded = RuleFiles()
     for path in map(Path, files):
         before = dict(RULES)
-        _run(path)
+        loaded.code += [checksum(each.read_bytes(), each.name) for each in _run(path)]
         for name, rule in RULES.items():
             if rule is not before.get(name):
-                earlier, first = declared.setdefault(name, (path, rule))
-                if not _are_alike(first, rule):
-                    raise RuleError(f"{earlier} and {path} declare different rules named {name}. Rename one.")
+                if name in loaded.file_of and not _are_alike(before[name], rule):
+                    raise RuleError(
+                        f"{loaded.file_of[name]} and {path} declare different rules named {name}. Rename one."
+                    )
+                loaded.file_of.setdefault(name, path)
+    return loaded
 
 
 def _are_alike(first: Definition, second: Definition) -> bool:
@@ -28,11 +41,12 @@ def _are_alike(first: Definition, second: Definition) -> bool:
     )
 
 
-def _run(path: Path) -> None:
-    """The file may import its neighbours. They are then forgotten, so that another file finds its own."""
+def _run(path: Path) -> list[Path]:
+    """Run a file, and list it with the neighbours that it imports. Those are forgotten, so another file finds its own."""
     if not path.is_file():
         raise InputError(f"rule_files: there is no file {str(path)!r} in {Path.cwd()}.")
     folder, imported = path.resolve().parent, set(sys.modules)
+    ran = [path]
     search_path, writes_none = list(sys.path), sys.dont_write_bytecode
     # Python judges cached bytecode by whole seconds and by size, and would miss a quick edit.
     sys.dont_write_bytecode = True
@@ -41,16 +55,23 @@ def _run(path: Path) -> None:
         exec(compile(path.read_bytes(), path, "exec"), {"__name__": "rule_file", "__file__": str(path)})
     except PerceptronError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(path)]
         line = lines[-1] if lines else getattr(error, "lineno", 1)
-        raise RuleError(f"{path}, line {line}: {type(error).__name__}: {error}") from None
+        cause = (
+            "it exits, before the build can begin."
+            if isinstance(error, SystemExit)
+            else f"{type(error).__name__}: {error}"
+        )
+        raise RuleError(f"{path}, line {line}: {cause}") from None
     finally:
         # The file may itself have added a folder of helpers to the search path.
         own = [folder, *(Path(each) for each in sys.path if each not in search_path)]
         sys.path[:], sys.dont_write_bytecode = search_path, writes_none
-        for name in set(sys.modules) - imported:
+        for name in sorted(set(sys.modules) - imported):
             root = name.partition(".")[0]
             if root not in imported and any((each / root).is_dir() or (each / f"{root}.py").exists() for each in own):
-                del sys.modules[name]
+                file = getattr(sys.modules.pop(name), "__file__", None)
+                ran += [Path(file)] if file else []
+    return ran

@@ -124,7 +124,7 @@ def plan_of(experiments: Any, seed: int, keys: Mapping[str, Any], results: Path)
     with located("seed"):
         seed = SEED.parse(seed)
     starts = {str(label): experiment for label, experiment in named.items()}
-    tree = layers.stacked([{"series": {label: {} for label in starts}}, keys])
+    tree = layers.stacked([{"series": {label: {} for label in starts}}, keys])[-1]
     return FigurePlan("plot", tree, (), Study(Config([{"seed": seed}]), results).context, starts)
 
 
