@@ -1,24 +1,28 @@
 # Rebuilds the figures of two papers on on-line perceptron learning, and checks their claims.
+# A Snakefile that includes this one shares its names, so ours begin with an underscore.
 
-from online_perceptron.runner.jobs import Jobs
+from online_perceptron.runner.adapter import Adapter as _Adapter
 
-jobs = Jobs(workflow, config)
+_perceptron = _Adapter(workflow, config)
+
+if not _perceptron.is_included:
+
+    report: "workflow/report/workflow.rst"
 
 
-report: "workflow/report/workflow.rst"
-
-
-rule all:
+rule:
     """Every figure, the claims and the report."""
-    default_target: True
+    name:
+        "all_figures" if _perceptron.is_included else "all"
+    default_target: not _perceptron.is_included
     input:
-        jobs.everything,
+        _perceptron.everything,
 
 
 rule papers:
     """The figures of the papers alone."""
     input:
-        jobs.papers,
+        _perceptron.papers,
 
 
 include: "workflow/rules/theory.smk"
@@ -26,16 +30,8 @@ include: "workflow/rules/simulation.smk"
 include: "workflow/rules/aggregation.smk"
 include: "workflow/rules/plotting.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/groups.smk"
 
 
-for group in jobs.groups_without_a_rule():
-
-    rule:
-        """The figures of one group."""
-        name:
-            group
-        input:
-            jobs.group(group),
-
-
-jobs.snakemake.run_in_threads(jobs)
+_perceptron.run_in_threads(rules.integrate, rules.settle, rules.simulate, rules.aggregate, rules.plot, rules.export)
+_perceptron.run_in_threads(rules.check_claims, rules.claims, rules.gallery, rules.article)

@@ -53,13 +53,15 @@ class Project:
                 shutil.copy(ROOT / part, self.folder)
         if config:
             self.write("config.yaml", config)
-        self.environment = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        self.environment = {"PATH": path, "PYTHONDONTWRITEBYTECODE": ""}
 
     def copied_to(self, folder):
         shutil.copytree(self.folder, folder)
         return Project(folder, None, ())
 
     def write(self, name, text):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / name).write_text(text, "utf-8")
 
     def edit(self, name, old, new):

@@ -26,10 +26,11 @@ class LogHandler(LogHandlerBase):
         is_full = getattr(self.settings, "full", False) or settings.verbose or settings.debug_dag
         if str(getattr(record, "event", "")) == "shellcmd" and not settings.printshellcmds:
             return
-        if hasattr(record, "jobs") and not hasattr(record, "event") and not is_full:
+        if hasattr(record, "adapter") and not is_full:
             from online_perceptron.runner.console import Console
 
-            self.console = Console(record.jobs, stream, self.format, bool(settings.quiet))
+            self.console = self.console or Console(stream, self.format, bool(settings.quiet))
+            self.console.adapters.append(record.adapter)
         elif self.console:
             self.console.handle(record)
         elif (text := self.format(record)) not in (None, "", "None"):

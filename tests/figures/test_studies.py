@@ -166,7 +166,7 @@ def test_a_style_gives_the_exact_size_and_the_colours(tmp_path):
             "style.font.szie: Matplotlib has no such setting of style. Did you mean 'font.size'",
         ),
         ({"style": {"font.size": "big"}}, "style.font.size"),
-        ({"style": "nowhere.mplstyle"}, "there is no file"),
+        ({"style": "nowhere.mplstyle"}, "cannot read nowhere.mplstyle"),
         ({"series": {"hebb": {"color": "bleu"}}}, "series.hebb.color: 'bleu' is not a colour"),
         ({"title": "mine"}, "no effect"),
     ],

@@ -37,6 +37,19 @@ def test_the_committed_files_are_those_that_the_build_makes(project):
     assert not project.build(targets=[])
 
 
+def test_a_build_over_the_committed_files_changes_none_even_with_windows_line_endings(project, tmp_path):
+    copy = project.copied_to(tmp_path / "copy")
+    for name in ("figures", "results/records", ".snakemake"):
+        shutil.rmtree(copy.folder / name)
+    shutil.copytree(ROOT / "figures", copy.folder / "figures")
+    for name, content in copy.figures().items():
+        if name.endswith((".csv", ".json", ".md")):
+            (copy.folder / "figures" / name).write_bytes(content.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    before = copy.figures()
+    assert copy.build(targets=[])["plot"] == len(FIGURES)
+    assert [name for name, content in copy.figures().items() if before.get(name) != content] == []
+
+
 @pytest.mark.parametrize("name", FIGURES)
 def test_committed_numbers_agree_with_the_code(project, name):
     new, old = project.table(name), pd.read_csv(ROOT / "figures" / f"{name}.csv")
@@ -96,7 +109,7 @@ def test_a_group_of_one_s_own_leaves_the_replication_alone(project, tmp_path):
     shutil.rmtree(copy.folder / "results/claims")
     copy.write("mine.yaml", "figures: {mine: {f: {like: drifting/fig05, sweep: {drift: [0.2]}}}}")
     jobs = copy.build("--configfile", "mine.yaml", targets=["mine"])
-    assert jobs.keys() == {"integrate", "simulate", "aggregate", "plot", "gallery", "mine"}
+    assert jobs.keys() == {"integrate", "simulate", "aggregate", "plot", "mine"}
     assert {
         name: content for name, content in copy.figures().items() if not name.startswith("mine/")
     } == project.figures()

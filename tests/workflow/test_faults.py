@@ -1,20 +1,33 @@
 import contextlib
+import io
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from dataclasses import replace
+from pathlib import PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 from helpers import planned
 from project import TARGETS, WORKFLOW, Project
 
+from online_perceptron.runner.internals import Snakemake
+from online_perceptron.runner.progress import Progress
+
+# A test's process may inherit an order to ignore Ctrl-C.
+INTERRUPTIBLE = "import signal, snakemake.cli; signal.signal(2, signal.default_int_handler); snakemake.cli.main()"
+
 
 def test_the_same_bytes_on_one_core_one_figure_at_a_time_in_an_odd_folder(clean, tmp_path):
     project = Project(tmp_path / 'Zoë\'s "best" $runs')
     project.environment["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+    for module in ("random", "queue", "signal"):
+        project.write(f"{module}.py", "raise SystemExit('the user keeps a script of this name')")
     project.write("matplotlibrc", "font.size: 20\nsavefig.dpi: 50\nlines.linewidth: 9\n")
     for target in reversed(TARGETS):
         project.build("--cores", 1, targets=[target])
@@ -152,3 +165,46 @@ def test_a_repeated_option_is_refused_with_the_form_that_works(tmp_path, options
     assert f"Give it once: {options[0]} {options[1]} {options[3]}" in Project(tmp_path).run(
         "mine", *options, succeeds=False
     )
+
+
+def test_an_overlay_of_comments_alone_is_named(tmp_path):
+    project = Project(tmp_path)
+    project.write("blank.yaml", "# runs: 5\n")
+    assert "blank.yaml must hold keys" in project.run("mine", "--configfile", "blank.yaml", succeeds=False)
+
+
+def test_one_ctrl_c_ends_a_rule_that_never_returns(tmp_path):
+    project = Project(tmp_path, "rule_files: [mine.py]\nfigures: {a: {b: {alpha: 3, experiment: {rule: endless}}}}")
+    project.write(
+        "mine.py",
+        "import online_perceptron as op\n@op.rule\ndef endless(alpha):\n    x = 1.0\n"
+        "    while 1.5 < alpha < 2.5 and x > 0:\n        x = 3 - x / 2\n    return x\n",
+    )
+    process = project.start("a", command=[sys.executable, "-c", INTERRUPTIBLE])
+    assert any("% after" in line for line in process.stdout)
+    os.killpg(process.pid, signal.SIGINT)
+    output = process.communicate(timeout=30)[0]
+    assert process.returncode
+    assert "Traceback" not in output
+    assert "memory" not in output
+    assert len(output.splitlines()) < 6, output
+
+
+def test_a_file_that_cannot_be_written_is_named(built, clean):
+    shutil.rmtree(built.folder / "results/records")
+    (built.folder / "results/records").write_text("")  # No folder can be made in its place.
+    assert re.search(r"Error: mine/\w+: .*(Not a directory|File exists)", built.run(*TARGETS, succeeds=False))
+    assert built.figures() == clean.figures()
+
+
+def test_windows_paths_are_forced_as_snakemake_spells_them():
+    snakemake = Snakemake.__new__(Snakemake)
+    snakemake._workflow = SimpleNamespace(dag=SimpleNamespace(forcefiles=set()))
+    snakemake.force([PureWindowsPath("figures") / "a" / "b.pdf"])
+    assert snakemake._workflow.dag.forcefiles == {"figures/a/b.pdf"}
+
+
+def test_the_first_seconds_of_a_job_give_no_wild_estimate():
+    progress = Progress(io.StringIO())
+    progress.began -= 11
+    assert progress.show(1e-5, 20, "") == "0% after 11 s, about 42 s left"

@@ -3,10 +3,14 @@
 import json
 import os
 import platform
+import re
 import shutil
 import subprocess
+import sys
 
+import numpy as np
 import pytest
+from helpers import ROOT
 from project import TARGETS, WORKFLOW, Project
 
 import online_perceptron as op
@@ -59,6 +63,7 @@ def test_one_parameter_changed_and_changed_back(built, clean):
     built.edit("config.yaml", "drift: 0.1000001}", "drift: 0.1}")
     assert built.build() == {"plot": 1}
     assert built.figures() == clean.figures()
+    assert re.search("reason: .*Params have changed", built.log()), "Snakemake's own trigger sees it"
 
 
 def test_looks_and_order_touch_plots_only(built):
@@ -194,7 +199,14 @@ def test_a_comment_in_the_source_reruns_nothing_and_a_rule_only_what_used_it(tmp
     project.edit(
         "src/online_perceptron/theory/equations.py", '"""The differential', '# A comment.\n"""All the differential'
     )
+    (project.folder / "src/online_perceptron/store/fingerprints.py").touch()
     assert not project.build()
+    unchanged = project.figures()
+    for file in ("model/teacher.py", "figures/draw/page.py"):
+        with (project.folder / "src/online_perceptron" / file).open("a") as source:
+            source.write("UNUSED = 1\n")
+    assert project.build() == {"integrate": 3, "simulate": 3, "aggregate": 3, "plot": 3}
+    assert project.figures() == unchanged, "an edit that moves no number changes no file"
     project.edit("src/online_perceptron/model/rules.py", "return kappa - stability\n", "return kappa - stability / 2\n")
     assert "mine/curves: the rule adaline was edited" in project.run(*TARGETS, "-n")
     before = project.computed("simulation")
@@ -211,3 +223,26 @@ def test_another_processor_s_rounding_leaves_the_files_alone(built, clean):
     tables = [files.load(next(each.folder.glob("results/aggregation/mine-curves*"))) for each in (built, clean)]
     if platform.machine() == "x86_64":  # where "generic" has no fused multiply-add
         assert any((tables[0][name]["y"] != tables[1][name]["y"]).any() for name in tables[0])
+
+
+def test_what_cannot_be_fingerprinted_costs_a_rerun(built):
+    built.write(
+        "mine.py",
+        "import threading, online_perceptron as op\nLOCK = threading.Lock()\n"
+        "@op.rule(optimal_decay=lambda experiment, drift: drift + LOCK.locked())\ndef mine(): return 0.5\n",
+    )
+    built.write("mine.yaml", "rule_files: mine.py\nfigures: {mine: {shared: {series: {again: {rule: mine}}}}}")
+    assert built.build("--configfile", "mine.yaml")["simulate"] == 1
+    first = built.figures()
+    assert built.build("--configfile", "mine.yaml")["simulate"] == 1
+    assert "The rule mine reads a lock, which cannot be fingerprinted, so it always reruns." in built.output
+    assert built.figures() == first
+
+
+def test_the_names_of_results_do_not_depend_on_numpy_s_instructions(tmp_path):
+    code = "from helpers import *; b = planned(ROOT / 'config.yaml'); print([each.table for each in b.plans(b.config.figures)])"
+    project, names = Project(tmp_path, None, ()), set()
+    for disabled in ("", " ".join(np.show_config("dicts")["SIMD Extensions"].get("found", []))):
+        project.environment |= {"NPY_DISABLE_CPU_FEATURES": disabled, "PYTHONPATH": str(ROOT / "tests")}
+        names.add(project.run("-c", code, command=[sys.executable]))
+    assert len(names) == 1

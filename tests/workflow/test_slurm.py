@@ -27,7 +27,12 @@ def test_job_arrays_and_the_user_s_resources_give_the_bytes_of_a_local_build(tmp
     local, cluster = (Project(tmp_path / name) for name in ("local", "cluster"))
     overlay = ["--configfile", "large.yaml", "--config", "seed=3"]
     for project in (local, cluster):
-        project.write("mine.py", "import online_perceptron as op\n@op.rule\ndef half(): return 0.5\n")
+        # A node reads another table than the login node, as if it rounded far worse. The rule never uses that entry.
+        project.write(
+            "mine.py",
+            "import os, numpy as np, online_perceptron as op\nTABLE = np.array([0.5, 1e-17 * ('SLURM_JOB_ID' in os.environ)])\n"
+            "@op.rule\ndef half(): return TABLE[0]\n",
+        )
         project.write(
             "large.yaml",
             "rule_files: [mine.py]\nfigures: {mine: {shared: {series: {big: {rule: half, size: 2.1e5, runs: 2000}}}}}",

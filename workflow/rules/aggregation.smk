@@ -1,15 +1,19 @@
 rule aggregate:
     """The means and standard errors that one figure plots."""
     input:
-        jobs.results_for,
+        _perceptron.results,
     output:
         "results/aggregation/{table}.npz",
     log:
         "results/logs/aggregation/{table}.log",
+    wildcard_constraints:
+        table=_perceptron.RESULT_NAME,
     priority: 2
     localrule: True
+    params:
+        quantities=_perceptron.quantities,
     run:
-        jobs.aggregate(wildcards, log)
+        _perceptron.aggregate(wildcards, log)
 
 
 rule prune:
@@ -18,4 +22,4 @@ rule prune:
         "results/logs/prune.log",
     localrule: True
     run:
-        jobs.prune(log)
+        _perceptron.prune(log)

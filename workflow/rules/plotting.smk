@@ -1,16 +1,16 @@
 # `update` keeps the last good files if a job fails.
 rule plot:
-    """One figure as PDF, PNG and CSV, with its provenance."""
+    """One figure as PDF, PNG and CSV, from its table and your data and style files."""
     input:
-        lambda wildcards: jobs.inputs_of(wildcards.figure),
+        lambda wildcards: _perceptron.inputs(wildcards.figure),
     output:
         update("figures/{figure}.pdf"),
         update(
             report(
                 "figures/{figure}.png",
                 caption="../report/figure.rst",
-                category=jobs.category,
-                labels=jobs.labels,
+                category=_perceptron.category,
+                labels=_perceptron.labels,
             )
         ),
         update("figures/{figure}.csv"),
@@ -18,26 +18,30 @@ rule plot:
     log:
         "results/logs/plots/{figure}.log",
     wildcard_constraints:
-        figure=jobs.figure_pattern,
+        figure=_perceptron.figure_pattern,
     priority: 2
     localrule: True
     params:
-        caption=lambda wildcards, output: jobs.captions.figure(wildcards.figure),
+        series=lambda wildcards: _perceptron.series(wildcards.figure),
+        digest=lambda wildcards: _perceptron.digest(wildcards.figure),
+        caption=lambda wildcards, output: _perceptron.captions.figure(wildcards.figure),
     run:
-        jobs.write(wildcards.figure, log)
+        _perceptron.update(wildcards.figure, log)
 
 
 rule export:
     """One figure in a further format."""
     input:
-        lambda wildcards: jobs.inputs_of(f"{wildcards.figure}:{wildcards.format}"),
+        lambda wildcards: _perceptron.inputs(f"{wildcards.figure}:{wildcards.format}"),
     output:
         update("figures/{figure}.{format}"),
     log:
         "results/logs/plots/{figure}.{format}.export.log",
     wildcard_constraints:
-        figure=jobs.figure_pattern,
+        figure=_perceptron.figure_pattern,
         format="svg|eps",
     localrule: True
+    params:
+        digest=lambda wildcards: _perceptron.digest(f"{wildcards.figure}:{wildcards.format}"),
     run:
-        jobs.write(f"{wildcards.figure}:{wildcards.format}", log)
+        _perceptron.update(f"{wildcards.figure}:{wildcards.format}", log)

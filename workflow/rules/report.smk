@@ -4,17 +4,21 @@ rule check_claims:
         "results/claims/{claims}.npz",
     log:
         "results/logs/claims/{claims}.log",
+    wildcard_constraints:
+        claims=_perceptron.RESULT_NAME,
     resources:
-        mem_mb=jobs.megabytes,
-        runtime=jobs.minutes,
+        mem_mb=_perceptron.resources.megabytes,
+        runtime=_perceptron.resources.minutes,
+    params:
+        tasks=_perceptron.tasks,
     run:
-        jobs.compute(wildcards, threads, log)
+        _perceptron.compute(wildcards, threads, log)
 
 
 rule claims:
     """The table of claims and verdicts."""
     input:
-        lambda wildcards: jobs.inputs_of("claims"),
+        lambda wildcards: _perceptron.inputs("claims"),
     output:
         update(
             report(
@@ -30,36 +34,39 @@ rule claims:
         "results/logs/claims.log",
     localrule: True
     params:
-        caption=lambda wildcards, output: jobs.captions.claims(),
+        digest=lambda wildcards: _perceptron.digest("claims"),
+        caption=lambda wildcards, output: _perceptron.captions.claims(),
     run:
-        jobs.write("claims", log)
+        _perceptron.update("claims", log)
 
 
 rule gallery:
-    """The page that shows the replication's figures, or those of a group of your own."""
+    """The page that shows the replication's figures."""
     input:
-        lambda wildcards: jobs.inputs_of(wildcards.page),
+        lambda wildcards: _perceptron.inputs("README"),
     output:
-        update("figures/{page}.md"),
-        update("figures/{page}.json"),
+        update("figures/README.md"),
+        update("figures/README.json"),
     log:
-        "results/logs/galleries/{page}.log",
-    wildcard_constraints:
-        page=jobs.page_pattern,
+        "results/logs/gallery.log",
     localrule: True
+    params:
+        digest=lambda wildcards: _perceptron.digest("README"),
     run:
-        jobs.write(wildcards.page, log)
+        _perceptron.update("README", log)
 
 
 rule article:
     """The replication as an article."""
     input:
-        lambda wildcards: jobs.inputs_of("article"),
+        lambda wildcards: _perceptron.inputs("article"),
     output:
         update("figures/article.pdf"),
         update("figures/article.json"),
     log:
         "results/logs/article.log",
     localrule: True
+    params:
+        digest=lambda wildcards: _perceptron.digest("article"),
     run:
-        jobs.write("article", log)
+        _perceptron.update("article", log)

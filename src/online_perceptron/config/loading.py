@@ -1,18 +1,27 @@
 """A whole config: its layers merged, its keys checked and its rules declared."""
 
-from collections.abc import Mapping, Sequence
+import difflib
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from online_perceptron.config import layers, rule_files, schema
 from online_perceptron.config.layers import Tree
 from online_perceptron.errors import InputError, nearest, unknown
+from online_perceptron.model.values import refuse_unknown_keys
+
+TOP_KEYS = [*schema.TopLevel.model_fields]
 
 
 class Config:
-    """`top` has the checked keys, and `figures` each figure's own as GROUP/NAME."""
+    """`top` has the checked keys, and `figures` each figure's own as GROUP/NAME.
 
-    def __init__(self, stack: Sequence[Mapping[str, Any]]) -> None:
-        self.stack = stack
+    With `allow_other_keys`, top-level keys that are not ours are set aside in `other_keys`, for the user's own rules.
+    """
+
+    def __init__(self, stack: Sequence[Mapping[str, Any]], allow_other_keys: bool = False) -> None:
+        self.as_given = repr(stack)
+        self.other_keys = [key for layer in stack for key in layer if key not in TOP_KEYS and allow_other_keys]
+        self.stack = stack = [{key: layer[key] for key in layer if key not in self.other_keys} for layer in stack]
         trees = layers.stacked(stack)
         self.top = layers.validated(schema.TopLevel, trees[-1])
         # A figure may be `like` one that a later layer removes. It is then like that figure as it last was.
@@ -37,6 +46,17 @@ class Config:
         if "required" in error.reason and name not in names and nearest(name, names):
             return InputError(f"{error.reason} {name!r} is taken to be new.{nearest(name, names)}", *error.path)
         return error
+
+
+def refuse_other_keys(config: Config) -> None:
+    refuse_unknown_keys(config.other_keys, TOP_KEYS)
+
+
+def similar_keys(config: Config) -> Iterator[str]:
+    """A note on each of the user's own keys that could be one of ours, misspelt."""
+    for key in dict.fromkeys(config.other_keys):
+        for ours in difflib.get_close_matches(str(key).lower(), TOP_KEYS, n=1, cutoff=0.75):
+            yield f"The config's key {key!r} is left to your own rules. If it is for the figures, write {ours!r}."
 
 
 def _figures_in(tree: Tree) -> dict[str, Tree]:

@@ -43,12 +43,12 @@ def _refuse_lost_keys(node: yaml.MappingNode) -> None:
         seen.add(key.value)
 
 
-def read(path: Path) -> dict[str, Any]:
+def read(path: Path, may_be_blank: bool = True) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             _refuse_too_large(file)
             file.seek(0)
-            layer = yaml.load(file, TextLoader) or {}
+            layer = yaml.load(file, TextLoader)
     except (OSError, yaml.YAMLError) as error:
         advice = ""
         if "escape" in str(error) or "hexadecimal" in str(error):
@@ -56,8 +56,10 @@ def read(path: Path) -> dict[str, Any]:
         elif "cannot start any token" in str(error) or "tab character" in str(error):
             advice = "\nIndent with spaces, not tabs, and put text that begins with @, % or ` in quotes."
         raise InputError(f"Cannot read {path.name}: {error}{advice}") from None
+    if layer is None and may_be_blank:
+        return {}
     if not isinstance(layer, dict):
-        raise InputError(f"{path.name} must hold keys with values.")
+        raise InputError(f"{path.name} must hold keys with values. For none, write {{}}.")
     return layer
 
 

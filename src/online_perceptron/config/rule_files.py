@@ -1,5 +1,6 @@
 """Runs the user's files for the rules that they declare."""
 
+import functools
 import sys
 import traceback
 from collections.abc import Iterable
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from online_perceptron.errors import InputError, PerceptronError, RuleError
-from online_perceptron.model.declaration import RULES, Definition
+from online_perceptron.model.declaration import DECLARED_BY, RULES, Definition
 from online_perceptron.store.sources import checksum
 
 
@@ -31,7 +32,14 @@ def load(files: Iterable[str]) -> RuleFiles:
                         f"{loaded.file_of[name]} and {path} declare different rules named {name}. Rename one."
                     )
                 loaded.file_of.setdefault(name, path)
+                DECLARED_BY[rule] = functools.partial(_declared_again, path, name)
     return loaded
+
+
+@functools.cache
+def _declared_again(path: Path, name: str) -> Definition:
+    _run(path)
+    return RULES[name]
 
 
 def _are_alike(first: Definition, second: Definition) -> bool:
@@ -42,7 +50,10 @@ def _are_alike(first: Definition, second: Definition) -> bool:
 
 
 def _run(path: Path) -> list[Path]:
-    """Run a file, and list it with the neighbours that it imports. Those are forgotten, so another file finds its own."""
+    """Run a file, and list it with the neighbours that it imports.
+
+    Those are then forgotten, so that another file finds its own.
+    """
     if not path.is_file():
         raise InputError(f"rule_files: there is no file {str(path)!r} in {Path.cwd()}.")
     folder, imported = path.resolve().parent, set(sys.modules)

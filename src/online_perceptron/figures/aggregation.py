@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from online_perceptron.bars import progress_bar
 from online_perceptron.figures.table import Load, Rows
 from online_perceptron.store import files
 from online_perceptron.store.files import Result
@@ -28,12 +29,8 @@ def loader(jobs: Iterable[Job], results: Path) -> Load:
 
 def compute(jobs: list[Job], results: Path, threads: int) -> Load:
     """Run here and now the jobs whose files are missing. A bar shows any that takes over two seconds."""
-    from tqdm import tqdm
-
     due = [job for job in jobs if not (results / job.path).exists()]
-    with tqdm(
-        total=sum(job.seconds() for job in due), delay=2, leave=False, bar_format="{l_bar}{bar}| {remaining} left"
-    ) as bar:
+    with progress_bar(sum(job.seconds() for job in due), bar_format="{l_bar}{bar}| {elapsed} gone") as bar:
         for job in due:
 
             def report(share: float, where: str, before: float = bar.n, own: float = job.seconds()) -> None:

@@ -51,7 +51,7 @@ def _in_equal_ratios(items: list[object]) -> bool:
 def refuse_empty_slope(series: Series) -> None:
     """Where x is known beforehand, so is whether a power law can be fitted."""
     trace, x = series.traces[0], series.axes["x"]
-    if not trace.slope or x.is_measured:
+    if not trace.slope or x.is_measured or trace.file:
         return
     places, rows = list[float](), series.rows[trace.rows]
     for part in rows.parts:

@@ -25,18 +25,22 @@ class Figure:
 
     def __init__(self, plan: "FigurePlan", results: Path) -> None:
         from online_perceptron.figures.aggregation import compute, table_of
+        from online_perceptron.figures.draw.style import settings_of
         from online_perceptron.figures.draw.typed import check_typed
+        from online_perceptron.figures.study import settled
 
-        if plan.typed:
-            check_typed(plan.typed)
+        check_typed(plan.typed)
+        self._styles = [settings_of(plan.styles)]
+        if plan.settling_job:
+            compute([plan.settling_job], results, available_cores())
+        plan = settled(plan, results)
         self._page = plan.drawing.page(table_of(plan.rows, compute(plan.jobs, results, available_cores())))
-        self._styles = plan.styles
 
     @functools.cached_property
     def table(self) -> "DataFrame":
         from pandas import DataFrame
 
-        from online_perceptron.figures.files import rows_of
+        from online_perceptron.figures.drawing import rows_of
 
         header, rows = rows_of(self._page)
         return DataFrame(rows, columns=header)
@@ -68,13 +72,13 @@ def figure(name: str, *, configfile: File | Sequence[File] = (), seed: int | Non
         **changes: Keys of a figure, merged over its own.
     """
     from online_perceptron.config import reading
-    from online_perceptron.config.home import config_file
+    from online_perceptron.config.home import default_layers
     from online_perceptron.config.loading import Config
     from online_perceptron.figures.study import Study
 
     _refuse_keys_of_the_workflow(changes)
     overlays = [configfile] if isinstance(configfile, str | os.PathLike) else configfile
-    layers = [reading.read(Path(file)) for file in (config_file(), *overlays)]
+    layers = [*default_layers().values(), *(reading.read(Path(file)) for file in overlays)]
     config = Config(layers)
     if name not in config.figures:
         raise InputError(unknown("figure", name, config.figures))
@@ -125,7 +129,9 @@ def plan_of(experiments: Any, seed: int, keys: Mapping[str, Any], results: Path)
         seed = SEED.parse(seed)
     starts = {str(label): experiment for label, experiment in named.items()}
     tree = layers.stacked([{"series": {label: {} for label in starts}}, keys])[-1]
-    return FigurePlan("plot", tree, (), Study(Config([{"seed": seed}]), results).context, starts)
+    plan = FigurePlan("plot", tree, (), Study(Config([{"seed": seed}]), results).context, starts)
+    plan.add_traces()
+    return plan
 
 
 def _refuse_keys_of_the_workflow(keys: Mapping[str, Any]) -> None:

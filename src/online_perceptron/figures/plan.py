@@ -12,11 +12,12 @@ from online_perceptron import limits
 from online_perceptron.config import schema
 from online_perceptron.config.layers import Tree, Written, is_null, leaves, merged, refuse_idle_removal, validated
 from online_perceptron.errors import InputError, KeyPath, unknown
-from online_perceptron.figures import aggregation, files, kinds, looks, sweeps
+from online_perceptron.figures import aggregation, kinds, looks, sweeps
 from online_perceptron.figures.axes import axes_of, refuse_empty_slope
-from online_perceptron.figures.draw.picture import Axis, Panel
+from online_perceptron.figures.draw.picture import Axis, Panel, StyleFile
 from online_perceptron.figures.draw.typed import as_typed
-from online_perceptron.figures.records import record_of
+from online_perceptron.figures.drawing import Comparison, Drawing
+from online_perceptron.figures.records import Record, record_of
 from online_perceptron.figures.series import Context, Series, rule_parameters
 from online_perceptron.figures.table import Rows
 from online_perceptron.model.experiment import Experiment, place_of
@@ -24,7 +25,7 @@ from online_perceptron.simulation.statistics import BATCH
 from online_perceptron.store.fingerprints import digest
 from online_perceptron.store.sources import files_digest, source_digest, versions
 from online_perceptron.tasks.batch import Batch
-from online_perceptron.tasks.packing import Job, as_words, packed
+from online_perceptron.tasks.packing import SET, Job, as_words, packed
 from online_perceptron.tasks.task import Task, described, rule_digest
 from online_perceptron.tasks.theory import Curve
 
@@ -34,19 +35,21 @@ MODULES = {"theory": Curve.__module__, "simulation": Batch.__module__}
 class FigurePlan:
     """`tree` is the figure's part of the config, which lies at `path`.
 
-    Making a plan only counts its results, which is quick. They are planned once they are asked for.
+    Making a plan only counts its results, which is quick. `add_traces` then says what they are.
     """
 
     def __init__(
         self, name: str, tree: Tree, path: KeyPath, context: Context, starts: Mapping[str, Experiment] | None = None
     ) -> None:
-        self.name, self.tree, self.context = name, tree, context
+        self.name, self.tree, self.path, self.context, self.starts = name, tree, path, context, starts
         self.config = validated(schema.Figure, tree, path)
         self.typed: dict[str, KeyPath] = {}  # what only Matplotlib can check, and where it was written
+        self.files: dict[str, KeyPath] = {}  # the user's data and style files, and where each was named
         self.styles = [
             self._style(style, where) for style, where in ((context.style, ()), (self.config.style, path)) if style
         ]
         self._used: set[Written] = set()
+        self._has_traces = False
         self._panels: dict[str, tuple[dict[str, Axis], list[Series], schema.Panel]] = {}
         shared = {key: value for key, value in tree.items() if key in schema.Panel.model_fields}
         for null in filter(is_null, tree["panels"].values()) if isinstance(tree.get("panels"), dict) else ():
@@ -74,11 +77,10 @@ class FigurePlan:
         context.count(sum(map(_count_results, self.series)), *path)
 
     def _style(self, style: Any, path: KeyPath) -> Any:
-        if isinstance(style, str) and Path(style).is_file():
-            try:
-                style = Path(style).read_text("utf-8-sig").splitlines()
-            except (OSError, UnicodeError) as error:
-                raise InputError(f"cannot read {style}: {error}", *path, "style") from None
+        """Matplotlib's named styles have no dot or slash. A file is read when the figure is drawn."""
+        if isinstance(style, str) and ({*style} & {*"./\\"} or Path(style).is_file()):
+            self.files[style] = (*path, "style")
+            return StyleFile(style)
         self.typed[as_typed("style", style)] = (*path, "style")
         return style
 
@@ -86,17 +88,18 @@ class FigurePlan:
     def series(self) -> list[Series]:
         return [series for _, everyone, _ in self._panels.values() for series in everyone]
 
-    @functools.cached_property
-    def planned(self) -> list[Series]:
-        """The series, once each has its traces."""
+    def add_traces(self) -> None:
+        if self._has_traces:
+            return
         for axes, everyone, panel in self._panels.values():
             for series in everyone:
                 series.excuse("show")
                 kinds.of(series.values, axes).add_traces(series)
                 refuse_empty_slope(series)
+                self.files |= {trace.file.path: trace.file.key for trace in series.traces if trace.file}
             looks.dress(everyone, {*panel.sweep})
         self._refuse_unread_values()
-        return self.series
+        self._has_traces = True
 
     def _refuse_unread_values(self) -> None:
         """Those of earlier layers are let be: the last one may well override them."""
@@ -124,7 +127,7 @@ class FigurePlan:
 
     @functools.cached_property
     def rows(self) -> list[Rows]:
-        found = [rows for series in self.planned for rows in (*series.rows.values(), series.comparison) if rows]
+        found = [rows for series in self.series for rows in (*series.rows.values(), series.comparison) if rows]
         return list({rows.digest: rows for rows in found}.values())
 
     @functools.cached_property
@@ -132,7 +135,7 @@ class FigurePlan:
         """Each task, with the figure and the series that it serves."""
         return {
             task: f"{self.name}, series {series.traces[0].name!r}"
-            for series in self.planned
+            for series in self.series
             for rows in (*series.rows.values(), series.comparison)
             for task in (*series.checks, *(rows.tasks if rows else ()))
         }
@@ -142,14 +145,22 @@ class FigurePlan:
         return packed(self.name, self.tasks)
 
     @functools.cached_property
+    def settling_job(self) -> Job | None:
+        """It finds out how long the runs must be, where the config does not say. Only then is the plan final."""
+        tasks = {
+            task: f"{self.name}, series {series.traces[0].name!r}" for series in self.series for task in series.settling
+        }
+        return Job(as_words([self.name]) + SET, tasks, stage="settling") if tasks else None
+
+    @functools.cached_property
     def table(self) -> str:
         """Where its aggregated numbers lie, within the folder of results."""
         content = sorted(rows.digest for rows in self.rows), [job.path for job in self.jobs]
         return f"aggregation/{as_words([self.name])}.{digest(content, source_digest(aggregation.__name__))}.npz"
 
     @functools.cached_property
-    def drawing(self) -> files.Drawing:
-        held = [files.Comparison.of(series.traces, series.comparison, series.reference) for series in self.planned]
+    def drawing(self) -> Drawing:
+        held = [Comparison.of(series.traces, series.comparison, series.reference) for series in self.series]
         panels = []
         for title, (axes, everyone, panel) in self._panels.items():
             is_flow = axes["x"].is_measured and all(series.values["show"] != "landscape" for series in everyone)
@@ -163,19 +174,22 @@ class FigurePlan:
                     [trace for series in everyone for trace in series.traces],
                 )
             )
-        return files.Drawing(self.name, panels, held, self.styles)
+        return Drawing(self.name, panels, held, self.styles)
+
+    @functools.cached_property
+    def records(self) -> list[Record]:
+        return [record_of(title, series) for title, (_, everyone, _) in self._panels.items() for series in everyone]
 
     @functools.cached_property
     def provenance(self) -> dict[str, Any]:
         """All that the figure's files depend on."""
         modules = {stage: MODULES[stage] for stage in sorted({task.stage for task in self.tasks})}
-        modules |= {"aggregation": aggregation.__name__, "plotting": files.__name__}
-        records = [record_of(title, series) for title, (_, everyone, _) in self._panels.items() for series in everyone]
+        modules |= {"aggregation": aggregation.__name__, "plotting": Drawing.__module__}
         cases = [series.first_case for series in self.series if series.first_case and series.learns]
         rules = {case.experiment.rule.definition for case in cases}
         libraries = {name: version for module in modules.values() for name, version in versions(module).items()}
         return {
-            "series": records,
+            "series": self.records,
             "seed": self.context.seed if "simulation" in modules else None,
             "code": {stage: source_digest(module) for stage, module in modules.items()}
             | {"style": files_digest("figures/draw/*.mplstyle")}
@@ -184,7 +198,7 @@ class FigurePlan:
             "typed": sorted(self.typed),
             "drawing": digest(described(self.drawing)),
             "table": self.table,
-            "results": [job.path for job in self.jobs],
+            "results": [job.path for job in filter(None, [self.settling_job, *self.jobs])],
         }
 
 

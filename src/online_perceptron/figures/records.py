@@ -5,7 +5,7 @@ from typing import Any
 
 from online_perceptron.config import schema
 from online_perceptron.figures.series import Series
-from online_perceptron.figures.symbols import plain
+from online_perceptron.figures.symbols import parameters, plain
 from online_perceptron.model.experiment import DEFAULTS, place_of
 
 Record = Mapping[str, Any]
@@ -30,6 +30,14 @@ def record_of(panel: str, series: Series) -> Record:
     if series.first_case and "size" in series.chosen:
         record["size"] = series.first_case.size
     return record
+
+
+def in_words(record: Record) -> tuple[str, list[str]]:
+    """A series' title, and its parameters."""
+    settings = {key: value for key, value in record.items() if key not in ("series", "panel", "experiment", "sweep")}
+    swept = [f"{key} from {values[0]:g} to {values[-1]:g}" for key, values in record.get("sweep", {}).items()]
+    title = ": ".join(filter(None, [record["panel"], record["series"]]))
+    return title, [*parameters(record["experiment"]), *swept, *parameters(settings)]
 
 
 def differences(old: Sequence[Record], new: Sequence[Record]) -> Iterator[str]:

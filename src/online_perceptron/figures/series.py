@@ -5,9 +5,8 @@ Each value that a series reads is ticked off, and a figure refuses any that noth
 
 import functools
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from online_perceptron import limits
@@ -23,7 +22,6 @@ from online_perceptron.model.quantities import measurable
 from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.values import as_number, is_list
 from online_perceptron.simulation import costs
-from online_perceptron.store.files import Result
 from online_perceptron.tasks.task import Task
 
 
@@ -31,13 +29,14 @@ from online_perceptron.tasks.task import Task
 class Context:
     """What all the figures of one build share.
 
-    `overrides` replace every figure's own settings. `fetch` gives results that a plan itself needs.
+    `overrides` replace every figure's own settings. `lengths` are the α that runs need to
+    settle, by the digest of the task that found each.
     """
 
     seed: int
     overrides: Mapping[str, int]
-    fetch: Callable[[dict[Task, str]], list[Result]]
     style: Any = None
+    lengths: Mapping[str, float] = field(default_factory=dict)
     results: int = 0
     seconds: float = 0.0
 
@@ -91,7 +90,7 @@ class Series:
     rows: dict[str, Rows] = field(default_factory=dict)
     traces: list[Trace] = field(default_factory=list)
     checks: list[Task] = field(default_factory=list)
-    files: list[Path] = field(default_factory=list)  # that it has read
+    settling: list[Task] = field(default_factory=list)  # These find out how long its runs must be.
     comparison: Rows | None = None  # the theory that its simulation is held against
     first_case: Case | None = None
 
@@ -105,12 +104,15 @@ class Series:
         for key in keys:
             self.used.update(leaves(self.keys.get(key)))
 
-    def refuse(self, key: str, reason: str) -> InputError:
+    def key_of(self, key: str) -> KeyPath:
+        """Where one of its keys was written, or else where it could be."""
         written = next(leaves(self.keys.get(key)), None)
         if written is None:
-            return InputError(reason, *self.path, key)
-        depth = len(written.path) - written.path[::-1].index(key)
-        return InputError(reason, *written.path[:depth])
+            return *self.path, key
+        return written.path[: len(written.path) - written.path[::-1].index(key)]
+
+    def refuse(self, key: str, reason: str) -> InputError:
+        return InputError(reason, *self.key_of(key))
 
     @property
     def quantities(self) -> dict[str, str]:

@@ -1,28 +1,27 @@
 """The figures of a config, each planned when it is first wanted."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from online_perceptron.config.loading import Config
 from online_perceptron.errors import InputError
-from online_perceptron.figures.aggregation import compute
 from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.series import Context
-from online_perceptron.store.files import Result
-from online_perceptron.tasks.packing import packed
-from online_perceptron.tasks.task import Task, rule_digest
+from online_perceptron.store import files
+from online_perceptron.tasks.task import RULE_DIGESTS
 
 
 class Study:
     """`results` is the folder of cached results."""
 
     def __init__(self, config: Config, results: Path) -> None:
-        rule_digest.cache_clear()
+        RULE_DIGESTS.clear()
         self.config, self.results = config, results
         overrides = config.top.model_dump(include={"size", "runs"}, exclude_none=True)
-        self.context = Context(config.top.seed, overrides, self.fetch, config.top.style)
-        self.counted: dict[str, FigurePlan] = {}
-        self.fetched: list[str] = []
+        self.context = Context(config.top.seed, overrides, config.top.style)
+        self._plans: dict[str, FigurePlan] = {}
+        self._settled: dict[str, FigurePlan] = {}
 
     def plan(self, name: str) -> FigurePlan:
         return self.plans([name])[0]
@@ -32,17 +31,33 @@ class Study:
         names = list(names)
         try:
             for name in names:
-                if name not in self.counted:
+                if name not in self._plans:
                     path = ("figures", *name.split("/"))
-                    self.counted[name] = FigurePlan(name, self.config.figures[name], path, self.context)
+                    self._plans[name] = FigurePlan(name, self.config.figures[name], path, self.context)
             for name in names:
-                self.counted[name].planned  # noqa: B018
+                self._plans[name].add_traces()
         except InputError as error:
             raise self.config.hint(name, error) from None
-        return [self.counted[name] for name in names]
+        return [self._plans[name] for name in names]
 
-    def fetch(self, tasks: dict[Task, str]) -> list[Result]:
-        """The results of tasks, computed here and now unless they are cached."""
-        jobs = packed("settling", tasks)
-        self.fetched += [job.path for job in jobs]
-        return [*map(compute(jobs, self.results, 1), tasks)]
+    def is_waiting(self, name: str) -> bool:
+        """Whether the lengths of a figure's runs have yet to be computed."""
+        job = self.plan(name).settling_job
+        return job is not None and not (self.results / job.path).exists()
+
+    def settled_plan(self, name: str) -> FigurePlan:
+        """The plan with the true length of each run, for a figure that is not waiting."""
+        if name not in self._settled:
+            self._settled[name] = settled(self.plan(name), self.results)
+        return self._settled[name]
+
+
+def settled(plan: FigurePlan, results: Path) -> FigurePlan:
+    """A plan made again with the results of its settling job, if it has one."""
+    if plan.settling_job is None:
+        return plan
+    found = files.load(results / plan.settling_job.path)
+    lengths = {task: float(result["alpha"].max()) for task, result in found.items()}
+    again = FigurePlan(plan.name, plan.tree, plan.path, replace(plan.context, lengths=lengths, results=0), plan.starts)
+    again.add_traces()
+    return again

@@ -127,13 +127,20 @@ class Definition:
             return pkgutil.resolve_name, (f"{module}:{self.name}",)
         import cloudpickle
 
-        return _unpickled, (cloudpickle.dumps(self._fields()),)
+        try:
+            return _unpickled, (cloudpickle.dumps(self._fields()),)
+        except (pickle.PicklingError, TypeError):  # It reads something like an open file.
+            if self not in DECLARED_BY:
+                raise
+            return DECLARED_BY[self], ()
 
     def __repr__(self) -> str:
         return f"<rule {self.name}>"
 
 
 RULES: dict[str, Definition] = {}
+# For a rule from a rule file, this holds a function that declares it again in another process.
+DECLARED_BY: dict[Definition, Callable[[], Definition]] = {}
 
 
 @functools.lru_cache(maxsize=64)

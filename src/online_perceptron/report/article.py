@@ -8,7 +8,7 @@ from typing import Any
 from online_perceptron.errors import PerceptronError
 from online_perceptron.report import verdicts
 from online_perceptron.report.entries import Entry
-from online_perceptron.store.receipts import Contents
+from online_perceptron.store.products import Contents
 from online_perceptron.tasks.task import Digested
 
 SOURCE = Path(__file__).with_name("prose")

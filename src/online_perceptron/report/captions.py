@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from online_perceptron.errors import PerceptronError
 from online_perceptron.figures.plan import FigurePlan
-from online_perceptron.figures.symbols import parameters
+from online_perceptron.figures.records import in_words
 from online_perceptron.report import verdicts
 from online_perceptron.report.entries import Entry
 from online_perceptron.report.markup import render
-from online_perceptron.store.receipts import Product
+from online_perceptron.store.products import Product
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,8 @@ class Captions:
         return Caption(self._claims)
 
     def _figure(self, name: str) -> str:
-        provenance, rows = self._fresh(name).provenance, []
-        for record in provenance["series"]:
-            settings = {
-                key: value for key, value in record.items() if key not in ("series", "panel", "experiment", "sweep")
-            }
-            swept = [f"{key} from {values[0]:g} to {values[-1]:g}" for key, values in record.get("sweep", {}).items()]
-            title = ": ".join(filter(None, [record["panel"], record["series"]]))
-            rows.append((title, [*parameters(record["experiment"]), *swept, *parameters(settings)]))
+        provenance = self._fresh(name).provenance
+        rows = [*map(in_words, provenance["series"])]
         facts = {"seed": provenance["seed"], **provenance["code"], **provenance["versions"]}
         return render("figure.rst.jinja", entry=Entry.of(self.plan(name)), rows=rows, facts=facts)
 

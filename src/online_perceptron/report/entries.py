@@ -43,7 +43,7 @@ class Entry:
 
 def as_published(plan: FigurePlan) -> dict[str, Any]:
     axes = [[axis.quantity for axis in panel.axes.values()] for panel in plan.drawing.panels]
-    return as_recorded({"axes": axes, "series": plan.provenance["series"]})
+    return as_recorded({"axes": axes, "series": plan.records})
 
 
 @functools.cache

@@ -6,7 +6,8 @@ from pathlib import Path
 from online_perceptron.report import verdicts
 from online_perceptron.report.entries import Entry
 from online_perceptron.report.markup import render
-from online_perceptron.store.receipts import Contents, read_receipt
+from online_perceptron.store.products import Contents
+from online_perceptron.store.receipts import read_receipt
 from online_perceptron.tasks.task import Digested
 
 

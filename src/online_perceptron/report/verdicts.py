@@ -11,7 +11,7 @@ from online_perceptron.claims.measurements import ALL_GROUPS, Check, paper
 from online_perceptron.figures.aggregation import loader
 from online_perceptron.figures.cells import as_csv
 from online_perceptron.figures.symbols import parameters
-from online_perceptron.store.receipts import Contents
+from online_perceptron.store.products import Contents
 from online_perceptron.tasks.packing import Job
 
 Row = dict[str, Any]

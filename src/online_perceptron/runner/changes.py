@@ -1,32 +1,46 @@
 """Says in a few words how two records of a figure differ."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from online_perceptron.figures.records import differences
-from online_perceptron.store.receipts import Product, as_recorded, read_receipt
+from online_perceptron.runner.build import Build
+from online_perceptron.store.receipts import as_recorded, read_receipt
+
+NOT_HERE = "not yet computed here"
 
 
-def why_stale(product: Product) -> str:
-    old, new = read_receipt(product.receipt), as_recorded(product.provenance)
-    if not old:
-        return "new"
-    if old.get("digest") == product.digest:
-        missing = [path.name for path in product.files if not path.exists()]
-        edited = [path.name for path in product.edited()]
+def why_stale(build: Build, name: str) -> str:
+    figure = build.figure_of(name)
+    if figure and build.is_waiting(figure):
+        old = read_receipt(build.folder / f"{figure}.json")
         return (
-            f"{missing[0]} is missing" if missing else f"{edited[0]} was edited" if edited else "not yet computed here"
+            _listed(differences(old["series"], as_recorded(build.plan(figure).records))) or NOT_HERE if old else "new"
         )
-    reasons = list(dict.fromkeys(_reasons(old, new)))
-    more = f", and {len(reasons) - 3} more" if len(reasons) > 3 else ""
-    return ", ".join(reasons[:3]) + more or ("its looks changed" if "series" in new else "what it shows changed")
+    product = build.product(name)
+    receipt, record = read_receipt(product.receipt), read_receipt(product.record)
+    if not receipt:
+        return "new"
+    if record.get("digest") != product.digest:
+        otherwise = NOT_HERE if not record else "its looks changed" if figure else "what it shows changed"
+        new = as_recorded(product.provenance)
+        # The code behind a clone's files may be older, and still give the same numbers.
+        return _listed(_reasons(record or receipt | {"code": {}, "versions": {}}, new)) or otherwise
+    reasons = [f"{path.name} is missing" for path in product.files if not path.exists()]
+    reasons += [f"{path.name} was edited" for path in product.edited()]
+    return _listed([*reasons, *(f"{path} changed" for path in product.changed_inputs())]) or "its files were replaced"
+
+
+def _listed(reasons: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(reasons))
+    return ", ".join(distinct[:3]) + (f", and {len(distinct) - 3} more" if len(distinct) > 3 else "")
 
 
 def _reasons(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
     yield from differences(old.get("series", []), new.get("series", []))
     if None not in (old.get("seed"), new.get("seed")) and old["seed"] != new["seed"]:
         yield f"seed {old['seed']} → {new['seed']}"
-    upgrades = [f"{name} {was} → {now}" for name, was, now in _changed(old, new, "versions")]
+    upgrades = [f"{name} {was} → {now}" for name, was, now in _changed(old, new, "versions") if name != "python"]
     yield from upgrades
     edited = [name for name, _, _ in _changed(old, new, "code")]
     yield from (f"the {name} was edited" for name in edited if name.startswith("rule "))

@@ -1,41 +1,55 @@
-"""Every use of Snakemake's inner objects. Each says what it buys; tests/workflow shows if one breaks."""
+"""Every use of Snakemake's inner objects. Each says what it is for, and tests/workflow shows if one breaks."""
 
-import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-# The shell command of our own rules. It is never run.
+from snakemake.io import IOFile
+from snakemake.persistence import RECORD_FORMAT_VERSION
+from snakemake.settings.types import RerunTrigger
+
+# The shell command that our own rules are given. It is never run.
 BY_A_WORKER = ": computed by a worker"
 
 
 class Snakemake:
+    """The running workflow, as our Snakefile sees it."""
+
     def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
         self.home = Path(str(workflow.current_basedir))
         self.is_module: bool = workflow.modifier.parent_modifier is not None
+        self.is_included: bool = not self.is_module and len(workflow.included_stack) > 1
         self.is_main_process: bool = workflow.is_main_process
         self.is_dry_run: bool = workflow.output_settings.dryrun
-        self.cores: int = workflow.resource_settings.cores or 1
-        # The files are read again, since Snakemake's merge loses their order and guesses at their types.
-        given = [*map(Path, workflow.config_settings.configfiles)]
-        self.config_files = [path for path in map(Path, workflow.configfiles) if path not in given] + given
-        self.config_arguments: dict[str, Any] = dict(workflow.config_settings.config or {})
         self.prefix = Path(workflow.modifier.path_modifier.replace_prefix("figures/x", "output")).parents[1]
 
-    def force(self, files: Iterable[Path]) -> None:
-        """No trigger sees a changed parameter in a fresh clone, or an edited figure."""
-        self._workflow.dag.forcefiles.update(map(str, files))
+    @property
+    def config_files(self) -> list[Path]:
+        """Those that Snakemake has read into our `config`. Each overrides those before it."""
+        given = [*map(Path, self._workflow.config_settings.configfiles)]
+        files = [path for path in map(Path, self._workflow.configfiles) if path not in given] + given
+        return [] if self.is_module else files
+
+    @property
+    def config_arguments(self) -> dict[str, Any]:
+        return {} if self.is_module else dict(self._workflow.config_settings.config or {})
+
+    @property
+    def rule_names(self) -> set[str]:
+        return {rule.name for rule in self._workflow.rules}
+
+    def has_rule_for(self, file: str) -> bool:
+        return any(rule.is_producer(file) for rule in self._workflow.rules)
+
+    @property
+    def only_touches(self) -> bool:
+        return bool(self._workflow.touch)
 
     @property
     def forces_jobs(self) -> bool:
         settings = self._workflow.dag_settings
         return bool(settings.forceall or settings.forcerun or settings.forcetargets)
-
-    @property
-    def is_batched(self) -> bool:
-        """A gallery needs every figure, and would draw them all into the first batch."""
-        return self._workflow.dag_settings.batch is not None
 
     @property
     def submits_arrays(self) -> bool:
@@ -46,27 +60,22 @@ class Snakemake:
         """The outputs of the jobs that are due, for the time left. No log event has them beforehand."""
         return {str(file) for job in self._workflow.dag.needrun_jobs(exclude_finished=False) for file in job.output}
 
-    def run_in_threads(self, owner: object) -> None:
-        """Snakemake starts itself anew for a `run` job, in 1.5 s, unless the rule also has a shell command.
-
-        `--force-use-threads` would do, but for the user's own rules too. The linter runs no job, and is
-        shown the rules as they are written.
-        """
-        for rule in [] if "--lint" in sys.argv else self._workflow.rules:
-            if rule.is_run and rule.module_globals.get("jobs") is owner and "workflow/rules" in rule.snakefile:
-                rule.shellcmd = BY_A_WORKER
-
-    def lift_rate_limit(self) -> None:
-        """The default limit's timer would hold up the end of every local build for a second."""
-        settings = self._workflow.scheduling_settings
-        limit = settings and settings.max_jobs_per_timespan
-        if limit and (limit.max_jobs, limit.timespan) == (100, 1) and self._workflow.local_exec:
-            settings.max_jobs_per_timespan = None
-
-    def free_names(self, names: Iterable[str]) -> list[str]:
-        """The names that no rule has. A rule that is defined later may still take one."""
-        free, add_rule = [name for name in names if not self._workflow.is_rule(name)], self._workflow.add_rule
-        self._workflow.add_rule = lambda rule, allow_overwrite=False: add_rule(
-            rule, allow_overwrite or rule.name in free
+    def sees_a_new_digest(self, outputs: Sequence[Path], digest: str) -> bool:
+        """Whether Snakemake remembers other `params` for these files, and so reruns their job by itself."""
+        records = [self._workflow.persistence.metadata(IOFile(path.as_posix())) for path in outputs]
+        return RerunTrigger.PARAMS in self._workflow.rerun_triggers and all(
+            record and record.record_format_version == RECORD_FORMAT_VERSION and repr(digest) not in record.params
+            for record in records
         )
-        return free
+
+    def force(self, outputs: Iterable[Path]) -> None:
+        """Snakemake has no trigger for a changed parameter in a fresh clone, nor for an edited figure."""
+        self._workflow.dag.forcefiles.update(path.as_posix() for path in outputs)
+
+    def run_in_threads(self, rules: Iterable[Any]) -> None:
+        """Snakemake starts itself anew for a `run` job, in 1.5 s, unless the rule has a shell command too.
+
+        `--force-use-threads` would do the same, but for the user's own rules as well.
+        """
+        for rule in rules:
+            rule.shellcmd = BY_A_WORKER

@@ -51,7 +51,7 @@ def defaults(arguments: Sequence[str] | None = None, more_profiles: Sequence[str
     try:
         for files in given.configfile:
             for file in files:
-                reading.read(Path(file))
+                reading.read(Path(file), may_be_blank=False)
     except PerceptronError as error:
         sys.exit(f"Error: {error}")
     decided = {"cores"} if given.limits else set()

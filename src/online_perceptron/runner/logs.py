@@ -32,8 +32,5 @@ class ProgressLog:
     def cause(self) -> str:
         return self._text().partition(f"\n{FAILED}")[2].strip()
 
-    def subject(self) -> str:
-        return self._text().partition("\n")[0]
-
     def _text(self) -> str:
         return self.path.read_text("utf-8", "replace") if self.path.is_file() else ""

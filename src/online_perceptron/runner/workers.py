@@ -1,84 +1,59 @@
-"""Worker processes that outlive their jobs, so that libraries are loaded once for each core.
+"""A pool of worker processes that outlive their jobs, so that libraries are loaded once for each core.
 
 Snakemake's threads only hand the work over. In threads alone, the theory, the compiler and
-Matplotlib would all queue for one interpreter.
+Matplotlib would all queue for one interpreter. The pool grows when no worker is idle.
 """
 
 import atexit
-import functools
 import os
+import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
 from typing import Any
 
+from loky import BrokenProcessPool, ProcessPoolExecutor
+
 from online_perceptron.errors import PerceptronError
+from online_perceptron.store.fingerprints import STANDARD_LIBRARY
 
-# With SOURCE_DATE_EPOCH an EPS file has the same bytes each time.
-# A notebook hands on a backend that Matplotlib would refuse to import outside it.
-# loky takes growing memory for a leak, and would restart a worker that has compiled some kernels.
-ENVIRONMENT = {"MPLBACKEND": "agg", "SOURCE_DATE_EPOCH": "0", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"} | dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"
-)
+ENVIRONMENT = {
+    "MPLBACKEND": "agg",  # A notebook hands on a backend that Matplotlib would refuse outside it.
+    "SOURCE_DATE_EPOCH": "0",  # This gives an EPS file the same bytes each time.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # loky would take compiled kernels for a leak, and restart the worker.
+    "PYTHONSAFEPATH": "1",  # Python would look for its own modules in the working directory first.
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+}
 
-# Each idle worker, with the kinds of work whose libraries it has loaded.
-_idle: list[tuple[Any, set[str]]] = []
+_idle: list[ProcessPoolExecutor] = []
 _lock = threading.Lock()
 
 
-def run(kind: str, function: Callable[..., Any], *arguments: Any) -> Any:
-    """Call a function in an idle worker, if possible one that has done this kind of work."""
-    from loky import BrokenProcessPool
-
+def run(function: Callable[..., Any], *arguments: Any) -> Any:
     with _lock:
-        _idle.sort(key=lambda idle: kind in idle[1])
-        worker, kinds = _idle.pop() if _idle else (_new_worker(), set())
+        worker = _idle.pop() if _idle else _new_worker()
     try:
         return worker.submit(function, *arguments).result()
-    except BrokenProcessPool:
+    except BrokenProcessPool as error:
         worker = None
-        raise PerceptronError("The worker process died. It may have run out of memory.") from None
+        cause = "was interrupted." if "SIGINT" in str(error) else "died. It may have run out of memory."
+        raise PerceptronError(f"The worker process {cause}") from None
     finally:
-        with _lock:
-            _idle.extend([(worker, kinds | {kind})] if worker else [])
+        if worker:
+            _idle.append(worker)
 
 
-@functools.cache
-def prepare(kind: str) -> None:
-    """Start a worker, which loads the libraries for a kind of work while the caller goes on."""
-    worker = _new_worker()
-    worker.submit({"compute": _load_engines, "plot": _load_plotting}[kind])
-    with _lock:
-        _idle.append((worker, {kind}))
-
-
-def ahead(kind: str, function: Callable[[], None]) -> None:
-    """Have an idle worker of this kind call a function. Any fault is left for a job to meet."""
-    with _lock:
-        for worker, kinds in _idle:
-            if kind in kinds:
-                worker.submit(function)
-                return
-
-
-def _load_engines() -> None:
-    from online_perceptron.model.experiment import Experiment
-    from online_perceptron.tasks import coupling  # noqa: F401
-    from online_perceptron.theory.stationary import stationary_values
-
-    stationary_values(Experiment(rule="perceptron", drift=1), [])  # which loads or compiles the equations
-
-
-def _load_plotting() -> None:
-    import matplotlib.backends.backend_pdf  # noqa: F401
-
-    import online_perceptron.figures.draw.page  # noqa: F401
-
-
-def _new_worker() -> Any:
-    from loky import ProcessPoolExecutor
-
-    return ProcessPoolExecutor(1, initializer=_follow_parent, initargs=(os.getpid(),), env=ENVIRONMENT)
+def _new_worker() -> ProcessPoolExecutor:
+    """It copies our search path, in which Snakemake has put the user's folder first, perhaps with a random.py."""
+    search_path = sys.path
+    sys.path = [STANDARD_LIBRARY, *search_path]
+    try:
+        worker = ProcessPoolExecutor(1, env=ENVIRONMENT)
+        worker.submit(_follow_parent, os.getpid())
+        return worker
+    finally:
+        sys.path = search_path
 
 
 def _follow_parent(parent: int) -> None:
@@ -90,4 +65,5 @@ def _follow_parent(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
-    atexit.register(os._exit, 0)  # taking the libraries apart would hold up the end of the build
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must end compiled code too, which Python's handler waits for.
+    atexit.register(os._exit, 0)  # Taking the libraries apart would hold up the end of the build.

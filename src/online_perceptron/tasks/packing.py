@@ -9,7 +9,7 @@ import functools
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from online_perceptron.errors import PerceptronError
@@ -21,7 +21,7 @@ from online_perceptron.store import files
 from online_perceptron.store.files import Result
 from online_perceptron.store.fingerprints import digest
 from online_perceptron.store.sources import AT_IMPORT, refuse_edits
-from online_perceptron.tasks.task import Task
+from online_perceptron.tasks.task import Task, experiments_in
 
 COSTLY_SECONDS = 10  # a shorter task is not worth a place of its own in a cluster's queue
 MOST_THREADS = 8
@@ -48,20 +48,24 @@ def seconds_per_run(experiment: Experiment, size: int, alpha: Floats) -> float:
 
 @dataclass(frozen=True)
 class Job:
-    """`tasks` maps each task to where it was asked for, such as a figure and a series."""
+    """`tasks` maps each task to where it was asked for, such as a figure and a series. `stage` names its folder."""
 
     words: str
     tasks: Mapping[Task, str]
+    stage: str
     code: str = AT_IMPORT
 
     @functools.cached_property
     def path(self) -> str:
         """Where its file lies, within the folder of results."""
-        return f"{next(iter(self.tasks)).stage}/{self.words}.{digest(sorted(task.digest for task in self.tasks))}.npz"
+        return f"{self.stage}/{self.words}.{digest(sorted(task.digest for task in self.tasks))}.npz"
 
     @property
     def is_set(self) -> bool:
         return self.words.endswith(SET)
+
+    def rule_names(self) -> set[str]:
+        return {experiment.rule.name for task in self.tasks for experiment in experiments_in(task)}
 
     def seconds(self, threads: int = 1) -> float:
         return sum(seconds_of(task, threads) for task in self.tasks)
@@ -105,7 +109,7 @@ class Job:
         except PerceptronError as error:
             finished = {task: where for task, where in self.tasks.items() if task.digest in found}
             if finished:  # a later set will take these over
-                Job(self.words, finished, self.code)._save(results, found)
+                replace(self, tasks=finished)._save(results, found)
             raise type(error)(f"{self.tasks[task]}: {error}") from None
         self._save(results, found)
 
@@ -145,10 +149,14 @@ def packed(name: str, tasks: Mapping[Task, str]) -> list[Job]:
     """The jobs for the tasks of one figure, or of one paper's claims."""
     unique = sorted({task.digest: task for task in tasks}.items())
     seconds = {task: seconds_of(task) for _, task in unique}
-    jobs = [Job(_words_for(task, name), {task: tasks[task]}) for task in seconds if seconds[task] >= COSTLY_SECONDS]
+    jobs = [
+        Job(_words_for(task, name), {task: tasks[task]}, task.stage)
+        for task in seconds
+        if seconds[task] >= COSTLY_SECONDS
+    ]
     for stage in sorted({task.stage for task in seconds}):
         small = {task: cost for task, cost in seconds.items() if task.stage == stage and cost < COSTLY_SECONDS}
-        jobs += [Job(as_words([name]) + SET, {task: tasks[task] for task in part}) for part in _parts(small)]
+        jobs += [Job(as_words([name]) + SET, {task: tasks[task] for task in part}, stage) for part in _parts(small)]
     return jobs
 
 

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -18,8 +18,14 @@ from online_perceptron.store.sources import source_digest
 # Hears what share of a task is done.
 Progress = Callable[[float], object]
 
-# A plan clears this when it begins, since a rule in a notebook may read a constant that has changed.
-rule_digest = functools.cache(Definition.digest)
+# A study clears these when it begins, since a rule in a notebook may read a constant that has changed.
+RULE_DIGESTS: dict[Definition, str] = {}
+
+
+def rule_digest(rule: Definition) -> str:
+    if rule not in RULE_DIGESTS:
+        RULE_DIGESTS[rule] = rule.digest()
+    return RULE_DIGESTS[rule]
 
 
 class Runs(NamedTuple):
@@ -61,6 +67,15 @@ class Task(Digested, ABC):
     @abstractmethod
     def __str__(self) -> str:
         """What it computes, in words that its fields alone decide."""
+
+
+def experiments_in(value: Any) -> Iterator[Experiment]:
+    """All those of a task, and of any task within it."""
+    if isinstance(value, Experiment):
+        yield value
+    elif isinstance(value, Task | tuple):
+        for part in vars(value).values() if isinstance(value, Task) else value:
+            yield from experiments_in(part)
 
 
 def described(value: Any) -> Any:

@@ -32,6 +32,7 @@ class Trace:
     rows: str
     kind: Literal["theory", "simulation", "data"]
     shape: Literal["line", "markers", "band", "guide", "point", "run", "map"]
+    file: Any = None  # the `DataFile` that holds its points
     name: str = ""  # in the CSV
     swept: dict[str, Any] = field(default_factory=dict)  # further columns of the CSV
     label: str = ""  # in the legend, where traces with one label share an entry
@@ -57,3 +58,8 @@ class Panel:
     flow: bool
     contours: tuple[float, ...]
     traces: list[Trace]
+
+
+@dataclass(frozen=True)
+class StyleFile:
+    path: str

@@ -9,6 +9,7 @@ import matplotlib
 import matplotlib.style
 
 from online_perceptron.errors import InputError, nearest
+from online_perceptron.figures.draw.picture import StyleFile
 
 COLOURS = {
     "black": "#000000", "blue": "#0072B2", "red": "#D55E00", "green": "#009E73",
@@ -56,7 +57,7 @@ def journal_style(settings: dict[Any, Any]) -> Any:
 
 
 def settings_of(styles: Sequence[Any]) -> dict[Any, Any]:
-    """Each style is a mapping, the lines of a style file, or the name of one of Matplotlib's."""
+    """Each style is a mapping, a style file, or the name of one of Matplotlib's."""
     settings = matplotlib.RcParams()
     for style in styles:
         if isinstance(style, str) and style not in matplotlib.style.library:
@@ -65,7 +66,7 @@ def settings_of(styles: Sequence[Any]) -> dict[Any, Any]:
             )
         given = (
             _parsed(style)
-            if isinstance(style, list)
+            if isinstance(style, StyleFile)
             else matplotlib.style.library[style]
             if isinstance(style, str)
             else style
@@ -82,13 +83,17 @@ def settings_of(styles: Sequence[Any]) -> dict[Any, Any]:
     return dict(settings)
 
 
-def _parsed(lines: list[str]) -> dict[str, str]:
+def _parsed(file: StyleFile) -> dict[str, str]:
     """Matplotlib's own reader skips a faulty line with a warning."""
+    try:
+        lines = Path(file.path).read_text("utf-8-sig").splitlines()
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot read {file.path}: {error}", "style") from None
     settings = {}
     for number, line in enumerate(lines, 1):
         key, colon, value = re.sub(r'("[^"]*")|#.*', r"\1", line).partition(":")
         if key.strip() and not (colon and value.strip()):
-            raise InputError(f"line {number} of the style file must be `key: value`, with a # only in double quotes.")
+            raise InputError(f"line {number} of {file.path} must be `key: value`, with a # only in double quotes.")
         if colon:
             settings[key.strip()] = re.sub(r'^"(.*)"$', r"\1", value.strip())
     return settings

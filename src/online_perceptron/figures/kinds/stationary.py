@@ -38,8 +38,10 @@ def simulation(series: Series) -> list[Part]:
         if not learning.has_theory(series, cases[0]):
             raise series.refuse("stationary", f"there is no theory to tell whether these runs settle. {WAY_OUT}")
         if series["alpha"] is None:
-            found = series.context.fetch({_settling(series, [case]): ".".join(map(str, series.path)) for case in cases})
-            lasts = [float(result["alpha"].max()) for result in found]
+            series.settling = [_settling(series, [case]) for case in cases]
+            # Until the lengths are known, the shortest run stands in, so that the rest can be checked.
+            shortest = max(case.experiment.first_alpha for case in cases) + 2 * (series["average_over"] or 1)
+            lasts = [series.context.lengths.get(task.digest, shortest) for task in series.settling]
         else:
             series.checks += _checks(series, cases)
     windows = [_window(series, case, case.size, last) for case, last in zip(cases, lasts, strict=True)]

@@ -1,5 +1,6 @@
 """A figure's pictures and its CSV, from its table."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from online_perceptron.figures.symbols import setting_label
 from online_perceptron.figures.table import Rows
 from online_perceptron.store import files
 from online_perceptron.store.files import Result
+from online_perceptron.store.products import Contents
+from online_perceptron.store.receipts import checksums, read_receipt
 
 COLUMNS = ("series", "kind", "x", "y", "sem", "size", "runs", "x_sem", "alpha", "shape", "panel")
 
@@ -62,24 +65,26 @@ class Drawing:
     def page(self, table: Any) -> Page:
         """Each trace with the rows that it plots."""
         return [
-            (panel, [self._drawn(panel, trace, table[trace.rows]) for trace in panel.traces]) for panel in self.panels
+            (panel, [self._drawn(panel, trace, _columns(trace, table)) for trace in panel.traces])
+            for panel in self.panels
         ]
 
-    def contents(self, table_file: Path) -> tuple[list[bytes], dict[str, Any]]:
+    def contents(self, table_file: Path, inputs: Sequence[Path]) -> Contents:
         """The PDF, the PNG and the CSV, and how far each series' simulation lies from its theory."""
         from online_perceptron.figures.draw.page import render
 
         table = files.load(table_file)
         page = self.page(table)
-        distances = [comparison and comparison.distance(table) for comparison in self.comparisons]
-        return [*render(page, self.styles, ["pdf", "png"]), as_csv(*rows_of(page))], {
-            "simulation minus theory": distances
-        }
+        findings: dict[str, Any] = {"files read": checksums(inputs)} if inputs else {}
+        findings["simulation minus theory"] = [each and each.distance(table) for each in self.comparisons]
+        return [*render(page, self.styles, ["pdf", "png"]), as_csv(*rows_of(page))], findings
 
-    def export(self, table_file: Path, suffix: str) -> tuple[list[bytes], dict[str, Any]]:
+    def export(self, table_file: Path, suffix: str, figure_receipt: Path) -> Contents:
+        """The picture in a further format, which takes the digest of the figure that it goes with."""
         from online_perceptron.figures.draw.page import render
 
-        return render(self.page(files.load(table_file)), self.styles, [suffix]), {}
+        page = self.page(files.load(table_file))
+        return render(page, self.styles, [suffix]), {"digest": read_receipt(figure_receipt)["digest"]}
 
     def _drawn(self, panel: Panel, trace: Trace, columns: Result) -> tuple[Trace, Result]:
         for column, axis in panel.axes.items():
@@ -113,6 +118,13 @@ class Drawing:
         weights = abs(y[inside]) / scatter if (scatter > 0).all() else None
         exponent = np.polyfit(np.log(x[inside]), np.log(abs(y[inside])), 1, w=weights)[0]
         return f"slope {exponent:.2f}".replace("-", "−")
+
+
+def _columns(trace: Trace, table: Mapping[str, Result]) -> Result:
+    if not trace.file:
+        return table[trace.rows]
+    points = trace.file.columns()
+    return {name: np.full(len(points["x"]), np.nan) for name in table[trace.rows]} | points
 
 
 def rows_of(page: Page) -> tuple[list[str], list[list[Any]]]:

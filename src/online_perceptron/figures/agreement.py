@@ -1,0 +1,73 @@
+"""Whether a figure's files, or the table of claims, may stay as they are when they have been made again."""
+
+import contextlib
+import csv
+import io
+import math
+import re
+import zlib
+
+from online_perceptron.store.products import Version
+
+ROUNDING = 1e-8
+INVISIBLE_POINTS = 1e-3
+PNG_HEADER = 24  # These first bytes end with the width and the height.
+
+
+def figures_agree(old: Version, new: Version) -> bool:
+    """The files are the PDF, the PNG and the CSV."""
+    (old_pdf, old_png, old_csv), (new_pdf, new_png, new_csv) = old.contents, new.contents
+    has_same_numerics = old.shares(new, "table")
+    if not tables_agree(old_csv, new_csv, by_chance=has_same_numerics):
+        return False
+    has_same_gaps = has_same_numerics or old.shares(new, "simulation minus theory")
+    has_same_size = old_png[:PNG_HEADER] == new_png[:PNG_HEADER]
+    return drawn_alike(old, new) or (has_same_gaps and has_same_size and _look_alike(old_pdf, new_pdf))
+
+
+def exports_agree(old: Version, new: Version) -> bool:
+    return old.shares(new, "digest") and (old.shares(new, "sha256") or drawn_alike(old, new))
+
+
+def claims_agree(old: Version, new: Version) -> bool:
+    pairs = zip(old.contents, new.contents, strict=True)
+    return all(tables_agree(*pair, by_chance=old.shares(new, "code")) for pair in pairs)
+
+
+def drawn_alike(old: Version, new: Version) -> bool:
+    """Whether the same code made both from the same config, so that only the machine can differ."""
+    return old.shares(new, "table", "drawing", "code")
+
+
+def tables_agree(first: bytes, second: bytes, by_chance: bool) -> bool:
+    """Whether two tables differ by rounding alone, or `by_chance` too: rounding can send a run another way."""
+    old, new = (list(csv.DictReader(io.StringIO(each.decode(), newline=None))) for each in (first, second))
+    return len(old) == len(new) and all(_rows_agree(*pair, by_chance) for pair in zip(old, new, strict=True))
+
+
+def _rows_agree(first: dict[str, str], second: dict[str, str], by_chance: bool) -> bool:
+    chance = max(float(first.get(name) or 0) for name in ("sem", "x_sem", "tolerance")) if by_chance else 0
+    try:
+        return [*first] == [*second] and all(
+            old == new or math.isclose(float(old), float(new), rel_tol=ROUNDING, abs_tol=ROUNDING + chance)
+            for old, new in zip(first.values(), second.values(), strict=True)
+        )
+    except ValueError:  # They differ in a word.
+        return False
+
+
+def _look_alike(first: bytes, second: bytes) -> bool:
+    """Whether two PDF files have the same fonts and drawing commands, with nearly the same coordinates."""
+    old, new = (re.split(rb"(?<=\s)(-?\d+(?:\.\d+)?)(?=\s)", _unpacked(pdf)) for pdf in (first, second))
+    if old[::2] != new[::2]:
+        return False
+    return all(abs(float(a) - float(b)) < INVISIBLE_POINTS for a, b in zip(old[1::2], new[1::2], strict=True))
+
+
+def _unpacked(pdf: bytes) -> bytes:
+    """A PDF file without what depends on how its streams were packed, or on Matplotlib's version."""
+    parts = re.split(rb"(?<=\nstream\n)(.*?)(?=\nendstream)", pdf.rpartition(b"\nxref\n")[0], flags=re.S)
+    with contextlib.suppress(zlib.error):  # A style may turn the packing off.
+        parts[1::2] = [*map(zlib.decompress, parts[1::2])]
+    parts[::2] = [re.sub(rb"/Length \d+|obj\n\d+\nendobj|\(Matplotlib.*?\)", b"", part) for part in parts[::2]]
+    return b"".join(parts)
