@@ -512,7 +512,7 @@ figures:
           x: {scale: log}
           series: {Hebb: {rule: hebb}}
         evasion:
-          alpha: 400
+          alpha: 1000
           sweep: {evasion: {from: 0.01, to: 1, points: 15, scale: log}}
           simulate_at: [0.03, 0.1, 0.3, 1]
           x: evasion

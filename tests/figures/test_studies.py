@@ -8,7 +8,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import page_of, planned
+from helpers import assert_within_errors, page_of, planned
 from matplotlib import pyplot
 from PIL import Image
 
@@ -132,6 +132,31 @@ def test_runs_that_have_not_settled_are_not_drawn_as_stationary(tmp_path):
     assert figure(tmp_path, alpha=4, stationary=False, **keys).table.y.min() > 0.15
     with pytest.raises(op.ComputationError, match="never settle"):
         figure(tmp_path, **keys | {"experiment": {"rule": "hebb"}, "y": "length", "show": "simulation"})
+
+
+SLOW = {"x": "drift", "sweep": {"drift": [0.03]}, "experiment": {"rule": {"name": "self_adaptive", "omega": 0.2}}}
+
+
+def test_a_small_excess_settles_to_within_its_own_standard_error(tmp_path):
+    keys = SLOW | {"y": "excess", "reference": {"rule": "expected_stability"}, "size": 2000, "show": "simulation"}
+    chosen, long = (figure(tmp_path, **keys, **more).table.iloc[0] for more in ({}, {"alpha": 1000}))
+    assert_within_errors(chosen.y, chosen["sem"], long.y, long["sem"])
+    assert chosen["sem"] < 2e-6
+    with pytest.raises(op.ComputationError, match=r"by α = 50 the runs have not settled.*They need `alpha: [12]\d\d`"):
+        figure(tmp_path, **keys, alpha=50)
+
+
+@pytest.mark.parametrize("y", ["error", "overlap", "memory"])
+def test_more_runs_ask_for_more_settling(tmp_path, y):
+    keys = SLOW | {"y": y, "alpha": 50, "size": 100}
+    assert len(figure(tmp_path, **keys, runs=2).table) == 2
+    with pytest.raises(op.ComputationError, match="have not settled"):
+        figure(tmp_path, **keys | {"size": 4000}, runs=400)
+
+
+def test_a_limit_that_is_neared_as_a_power_never_settles(tmp_path):
+    with pytest.raises(op.ComputationError, match=r"only as a power of α\. Leave this value out of `simulate_at`"):
+        figure(tmp_path, x="drift", sweep={"drift": [0, 0.1]}, experiment={"rule": "expected_stability"})
 
 
 def test_quantiles_and_trajectories_are_those_of_the_runs(tmp_path):

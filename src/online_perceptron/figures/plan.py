@@ -137,12 +137,14 @@ class FigurePlan:
             task: f"{self.name}, series {series.traces[0].name!r}"
             for series in self.series
             for rows in (*series.rows.values(), series.comparison)
-            for task in (*series.checks, *(rows.tasks if rows else ()))
+            for task in (rows.tasks if rows else ())
         }
 
     @functools.cached_property
     def jobs(self) -> list[Job]:
-        return packed(self.name, self.tasks)
+        first = self.settling_job
+        rest = {task: where for task, where in self.tasks.items() if not (first and task in first.tasks)}
+        return [*filter(None, [first]), *packed(self.name, rest)]
 
     @functools.cached_property
     def settling_job(self) -> Job | None:
@@ -198,7 +200,7 @@ class FigurePlan:
             "typed": sorted(self.typed),
             "drawing": digest(described(self.drawing)),
             "table": self.table,
-            "results": [job.path for job in filter(None, [self.settling_job, *self.jobs])],
+            "results": [job.path for job in self.jobs],
         }
 
 

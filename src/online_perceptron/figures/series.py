@@ -22,6 +22,7 @@ from online_perceptron.model.quantities import measurable
 from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.values import as_number, is_list
 from online_perceptron.simulation import costs
+from online_perceptron.store.files import Result
 from online_perceptron.tasks.task import Task
 
 
@@ -29,14 +30,14 @@ from online_perceptron.tasks.task import Task
 class Context:
     """What all the figures of one build share.
 
-    `overrides` replace every figure's own settings. `lengths` are the α that runs need to
-    settle, by the digest of the task that found each.
+    `overrides` replace every figure's own settings. `settled` has the results from
+    which the lengths of runs follow, by the digests of their tasks.
     """
 
     seed: int
     overrides: Mapping[str, int]
     style: Any = None
-    lengths: Mapping[str, float] = field(default_factory=dict)
+    settled: Mapping[str, Result] = field(default_factory=dict)
     results: int = 0
     seconds: float = 0.0
 
@@ -89,7 +90,6 @@ class Series:
     read: dict[str, Any] = field(default_factory=dict)
     rows: dict[str, Rows] = field(default_factory=dict)
     traces: list[Trace] = field(default_factory=list)
-    checks: list[Task] = field(default_factory=list)
     settling: list[Task] = field(default_factory=list)  # These find out how long its runs must be.
     comparison: Rows | None = None  # the theory that its simulation is held against
     first_case: Case | None = None

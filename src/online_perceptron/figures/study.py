@@ -56,8 +56,7 @@ def settled(plan: FigurePlan, results: Path) -> FigurePlan:
     """A plan made again with the results of its settling job, if it has one."""
     if plan.settling_job is None:
         return plan
-    found = files.load(results / plan.settling_job.path)
-    lengths = {task: float(result["alpha"].max()) for task, result in found.items()}
-    again = FigurePlan(plan.name, plan.tree, plan.path, replace(plan.context, lengths=lengths, results=0), plan.starts)
+    context = replace(plan.context, settled=files.load(results / plan.settling_job.path), results=0)
+    again = FigurePlan(plan.name, plan.tree, plan.path, context, plan.starts)
     again.add_traces()
     return again

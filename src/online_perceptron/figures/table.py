@@ -11,6 +11,7 @@ from online_perceptron.model.teacher import Floats
 from online_perceptron.simulation.statistics import Tally
 from online_perceptron.store.files import Result
 from online_perceptron.tasks.batch import DIFFERENCE, REFERENCE
+from online_perceptron.tasks.settling import refuse_unsettled
 from online_perceptron.tasks.task import Digested, Task
 
 Load = Callable[[Task], Result]
@@ -22,13 +23,16 @@ class Part:
 
     An excess is measured from a theory in `references`, or else from the batches' second experiment.
     `given` holds what is known beforehand, such as the value of a swept parameter. `first_runs` is a
-    further batch, for the runs that are drawn singly.
+    further batch, for the runs that are drawn singly. Runs that are drawn as stationary have a `settling`
+    task, and as `last` the α that was chosen by it.
     """
 
     tasks: Sequence[Task]
     references: Sequence[Task] = ()
     given: Mapping[str, Any] = field(default_factory=dict)
     first_runs: Task | None = None
+    settling: Task | None = None
+    last: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +52,7 @@ class Rows(Digested):
     @property
     def tasks(self) -> Iterator[Task]:
         for part in self.parts:
-            yield from (*part.tasks, *part.references)
+            yield from (*part.tasks, *part.references, *filter(None, [part.settling]))
 
     def compute(self, load: Load) -> Result:
         """Columns by name. What does not apply is NaN."""
@@ -64,6 +68,9 @@ class Rows(Digested):
         runs = part.tasks[0].runs() if part.tasks else None
         means, sems = _simulated(part, load) if runs else (_theoretical(part, load), {})
         sems = {name: sem for name, sem in sems.items() if name not in part.given}
+        if runs and part.settling:
+            sem = sems.get(self.axes.get("z", self.axes["y"]), [np.nan])[0]
+            refuse_unsettled(load(part.settling), sem, part.last, runs.experiments[0])
         spread: dict[str, Any] = {}
         if self.quantiles:
             each = _each_run(part, load, self.axes["y"])

@@ -15,7 +15,7 @@ from snakemake_interface_common.exceptions import WorkflowError
 
 from online_perceptron.claims.measurements import GROUPS
 from online_perceptron.config.loading import Config, refuse_other_keys, similar_keys
-from online_perceptron.errors import InputError, PerceptronError
+from online_perceptron.errors import ComputationError, InputError, PerceptronError
 from online_perceptron.figures.aggregation import aggregate
 from online_perceptron.figures.draw.typed import check_typed
 from online_perceptron.figures.records import in_words
@@ -243,7 +243,10 @@ class Adapter:
     def aggregate(self, wildcards: Any, log: Any) -> None:
         plan = self.index.plan_of_table(wildcards.table)
         with self._logged(log, plan.name):
-            aggregate(plan.rows, plan.jobs, self.build.results, plan.table)
+            try:
+                aggregate(plan.rows, plan.jobs, self.build.results, plan.table)
+            except ComputationError as error:
+                raise ComputationError(f"{plan.name}: {error}") from None
 
     def update(self, name: str, log: Any) -> None:
         with self._logged(log, name):
