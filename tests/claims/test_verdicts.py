@@ -7,7 +7,7 @@ from online_perceptron.claims import measurements
 from online_perceptron.claims.claim import DECISIVE, FIRST_RUNS, Claim, Sampled, Statement
 from online_perceptron.model import declaration
 from online_perceptron.report.verdicts import row_of
-from online_perceptron.simulation import engine
+from online_perceptron.simulation.fast import engine
 from online_perceptron.theory import flow
 
 CLAIMS = [claim for group in measurements.GROUPS for claim in measurements.paper(group).CLAIMS]

@@ -13,7 +13,8 @@ from scipy import stats
 
 import online_perceptron as op
 from online_perceptron.kernels.lanes import KEYS, LANES, kernel, new_lanes, run_kernel
-from online_perceptron.simulation import spherical, streams
+from online_perceptron.simulation import streams
+from online_perceptron.simulation.fast import spherical
 
 DRAWS = 2000
 
@@ -128,7 +129,7 @@ def test_the_vector_width_changes_no_result(tmp_path):
 def test_for_avx512_the_pass_takes_a_row_at_a_time(tmp_path):
     code = (
         "from online_perceptron.kernels.lanes import kernel\n"
-        "from online_perceptron.simulation.components import make_pass\n"
+        "from online_perceptron.simulation.fast.components import make_pass\n"
         "from online_perceptron.kernels import compiler\n"
         "kernel(make_pass(True, False))\n"
         "print(*(each._library.get_asm_str() for name, each in compiler._compiled.items() if 'one_pass' in name))"

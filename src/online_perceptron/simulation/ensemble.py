@@ -12,7 +12,7 @@ from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.quantities import observe
 from online_perceptron.model.state import MEMORIES
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simulation.engine import Engine, RateCurve
+from online_perceptron.simulation.fast.engine import Engine, RateCurve
 
 
 class Ensemble:

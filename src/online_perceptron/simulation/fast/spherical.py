@@ -6,7 +6,7 @@ from numpy import uint64
 
 from online_perceptron.kernels.lanes import LANES, Lanes, Recipe, assign, kernel, run_kernel, writes
 from online_perceptron.maths import log
-from online_perceptron.simulation.step import Recipes, Step, flee, give_label, turn_teacher
+from online_perceptron.simulation.fast.step import Recipes, Step, flee, give_label, turn_teacher
 from online_perceptron.simulation.streams import normal_pair, polar, random_word, shadow, uniform
 
 WORDS_PER_EXAMPLE = uint64(64)

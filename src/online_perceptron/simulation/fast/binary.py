@@ -11,9 +11,9 @@ from numpy import uint64
 from online_perceptron.kernels.intrinsics import GROUP
 from online_perceptron.kernels.lanes import LANES, Lanes, Recipe, aligned_zeros, assign, kernel, run_kernel, writes
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simulation.components import ALL_SUMS, CHUNK, ROW, draw_signs, make_pass, make_products
-from online_perceptron.simulation.folds import evade, make_fold
-from online_perceptron.simulation.step import Recipes, Step, flee, give_label, turn_teacher
+from online_perceptron.simulation.fast.components import ALL_SUMS, CHUNK, ROW, draw_signs, make_pass, make_products
+from online_perceptron.simulation.fast.folds import evade, make_fold
+from online_perceptron.simulation.fast.step import Recipes, Step, flee, give_label, turn_teacher
 from online_perceptron.simulation.streams import GOLDEN, generators
 
 CACHE_BYTES = 300_000

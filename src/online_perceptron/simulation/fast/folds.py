@@ -9,7 +9,8 @@ from numpy import int64, uint64
 from online_perceptron.kernels.compiler import Function
 from online_perceptron.kernels.intrinsics import GROUP
 from online_perceptron.kernels.lanes import Lanes
-from online_perceptron.kernels.vectors import (
+from online_perceptron.simulation.fast.components import CHUNK, PARTS, ROW, ROW_BYTES, signs_of, vectors_of
+from online_perceptron.simulation.fast.simd import (
     added,
     bits_at,
     double_columns,
@@ -26,7 +27,6 @@ from online_perceptron.kernels.vectors import (
     widen,
     words_at,
 )
-from online_perceptron.simulation.components import CHUNK, PARTS, ROW, ROW_BYTES, signs_of, vectors_of
 from online_perceptron.simulation.streams import normal_pair, random_word
 
 FOLD_EVERY = 1024

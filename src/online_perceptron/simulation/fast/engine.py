@@ -29,9 +29,16 @@ from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.model.experiment import Experiment, Phase, Start, Switch
 from online_perceptron.model.state import MEMORIES
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simulation.binary import Vectors
-from online_perceptron.simulation.spherical import Chain
-from online_perceptron.simulation.step import Step, flip_label, give_blurred_label, learn, remember, set_growth_aside
+from online_perceptron.simulation.fast.binary import Vectors
+from online_perceptron.simulation.fast.spherical import Chain
+from online_perceptron.simulation.fast.step import (
+    Step,
+    flip_label,
+    give_blurred_label,
+    learn,
+    remember,
+    set_growth_aside,
+)
 from online_perceptron.simulation.streams import run_keys
 
 Counts = NDArray[np.int64]

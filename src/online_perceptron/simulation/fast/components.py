@@ -21,7 +21,7 @@ from online_perceptron.kernels.compiler import Function
 from online_perceptron.kernels.intrinsics import GROUP
 from online_perceptron.kernels.lanes import LANES, Lanes
 from online_perceptron.kernels.processor import WIDTH
-from online_perceptron.kernels.vectors import (
+from online_perceptron.simulation.fast.simd import (
     added,
     bits_at,
     columns,
