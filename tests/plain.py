@@ -46,58 +46,82 @@ def modulation(experiment, stability, overlap, length, estimate, alpha):
     return length * width * np.sqrt(2 / np.pi) / erfcx(-stability / width / np.sqrt(2))
 
 
+class Runs:
+    """Teachers and students, with a row for each run."""
+
+    def __init__(self, experiment, size, runs, seed):
+        self.experiment, self.size, self.runs, self.rng = experiment, size, runs, np.random.default_rng(seed)
+        self.teacher, self.student, self.estimate = unit(self.normal()), np.zeros((runs, size)), 0.5
+        if (start := experiment.start) != "tabula_rasa":
+            length = 1 if experiment.rule.definition.scale_free else start.length
+            self.student = length * self.near_teacher(start.overlap, self.normal())
+
+    def normal(self):
+        return self.rng.standard_normal((self.runs, self.size))
+
+    def draw(self):
+        normal = self.normal()
+        return np.sign(normal) if self.experiment.inputs == "binary" else np.sqrt(self.size) * unit(normal)
+
+    def near_teacher(self, overlap, towards):
+        return overlap * self.teacher + np.sqrt(1 - overlap**2) * unit(across(towards, self.teacher))
+
+    def switch(self, overlap):
+        self.teacher = unit(self.normal()) if overlap is None else self.near_teacher(overlap, self.normal())
+
+    def example(self):
+        inputs = self.draw()
+        if not (self.experiment.queries and self.student.any()):
+            return inputs
+        inputs = across(inputs, unit(self.student))
+        return inputs if self.experiment.inputs == "binary" else np.sqrt(self.size) * unit(inputs)
+
+    def label(self, inputs, now):
+        experiment, field = self.experiment, dot(self.teacher, inputs)
+        if experiment.field_noise:
+            field = (field + experiment.field_noise * self.normal()[:, :1]) / np.hypot(1, experiment.field_noise)
+        label = np.sign(field) * np.where(abs(field) < experiment.wedge, 1, -1)
+        return label * np.where(self.rng.random((self.runs, 1)) < experiment.noise_at(now + 1e-9), -1, 1)
+
+    def learn(self, inputs, label, now, drift):
+        experiment, size, student = self.experiment, self.size, self.student
+        if not student.any():
+            self.student = experiment.rule.rate * label * inputs / size
+            return
+        length = np.sqrt(dot(student, student))
+        stability = label * dot(student, inputs) / length * (not experiment.queries)
+        stability *= abs(stability) > 1e-12  # a tie, whatever the rounding
+        step = modulation(experiment, stability, dot(self.teacher, student) / length, length, self.estimate, now)
+        self.student = (1 - experiment.decay(drift) / size) * student + step * label * inputs / size
+        if experiment.synaptic_noise:
+            self.student += np.sqrt(2 * experiment.synaptic_noise) * length / size * self.normal()
+        self.estimate += experiment.rule.parameters.get("omega", 0) / size * ((stability < 0) - self.estimate)
+
+    def evade(self):
+        direction = unit(self.student)
+        angle = np.arccos(dot(self.teacher, direction).clip(-1, 1)) + self.experiment.evasion / self.size
+        angle, sideways = np.minimum(angle, np.pi), unit(across(self.teacher + 1e-12 * self.normal(), direction))
+        self.teacher = np.cos(angle) * direction + np.sin(angle) * sideways
+
+
 def simulate(experiment, alpha, size, runs, seed=0):
     """Each run's overlap, log length and error after the last example."""
-    rng = np.random.default_rng(seed)
-
-    def normal():
-        return rng.standard_normal((runs, size))
-
-    def draw():
-        return np.sign(normal()) if experiment.inputs == "binary" else np.sqrt(size) * unit(normal())
-
-    teacher, student, estimate = unit(normal()), np.zeros((runs, size)), 0.5
-    if (start := experiment.start) != "tabula_rasa":
-        sideways = np.sqrt(1 - start.overlap**2) * unit(across(normal(), teacher))
-        student = (start.overlap * teacher + sideways) * (1 if experiment.rule.definition.scale_free else start.length)
+    state = Runs(experiment, size, runs, seed)
     for example in range(round((alpha - experiment.first_alpha) * size)):
         now = experiment.first_alpha + example / size
         drift = [phase.drift for phase in experiment.phases() if phase.begin <= now + 1e-9][-1]
         for switch in experiment.switches:
-            if abs(now - switch.alpha) < 1e-9 and switch.overlap is None:
-                teacher = unit(normal())
-            elif abs(now - switch.alpha) < 1e-9:
-                teacher = switch.overlap * teacher + np.sqrt(1 - switch.overlap**2) * unit(across(normal(), teacher))
-        inputs, length, first = draw(), np.sqrt(dot(student, student)), not student.any()
-        if experiment.queries and not first:
-            inputs = across(inputs, unit(student))
-            inputs = inputs if experiment.inputs == "binary" else np.sqrt(size) * unit(inputs)
-        field = dot(teacher, inputs)
-        if experiment.field_noise:
-            field = (field + experiment.field_noise * normal()[:, :1]) / np.hypot(1, experiment.field_noise)
-        label = np.sign(field) * np.where(abs(field) < experiment.wedge, 1, -1)
-        label *= np.where(rng.random((runs, 1)) < experiment.noise_at(now + 1e-9), -1, 1)
-        if first:
-            student = experiment.rule.rate * label * inputs / size
-        else:
-            stability = label * dot(student, inputs) / length * (not experiment.queries)
-            stability *= abs(stability) > 1e-12  # a tie, whatever the rounding
-            step = modulation(experiment, stability, dot(teacher, student) / length, length, estimate, now)
-            student = (1 - experiment.decay(drift) / size) * student + step * label * inputs / size
-            if experiment.synaptic_noise:
-                student += np.sqrt(2 * experiment.synaptic_noise) * length / size * normal()
-            estimate += experiment.rule.parameters.get("omega", 0) / size * ((stability < 0) - estimate)
+            if abs(now - switch.alpha) < 1e-9:
+                state.switch(switch.overlap)
+        inputs = state.example()
+        state.learn(inputs, state.label(inputs, now), now, drift)
         if drift:
-            cosine = 1 - drift / size
-            teacher = unit(cosine * teacher + np.sqrt(1 - cosine**2) * unit(across(draw(), teacher)))
+            state.teacher = unit(state.near_teacher(1 - drift / size, state.draw()))
         if experiment.evasion:
-            direction = unit(student)
-            angle = np.minimum(np.arccos(dot(teacher, direction).clip(-1, 1)) + experiment.evasion / size, np.pi)
-            sideways = unit(across(teacher + 1e-12 * normal(), direction))
-            teacher = np.cos(angle) * direction + np.sin(angle) * sideways
-    overlap = dot(teacher, unit(student)).ravel().clip(-1, 1)
+            state.evade()
+    overlap = dot(state.teacher, unit(state.student)).ravel().clip(-1, 1)
     return {
         "overlap": overlap,
-        "log_length": np.log(dot(student, student)).ravel() / 2,
+        "log_length": np.log(dot(state.student, state.student)).ravel() / 2,
         "error": op.generalization_error(overlap, experiment.wedge),
     }

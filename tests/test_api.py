@@ -12,6 +12,7 @@ from matplotlib import pyplot
 import online_perceptron as op
 
 HEBB = op.Experiment(rule="hebb", noise=0.1)
+PLAIN = {"inputs": "binary", "evasion": 0.1}  # no fast path takes this
 
 
 def python(code):
@@ -30,13 +31,13 @@ def test_columns():
         np.testing.assert_allclose(table.prediction_error, 0.1 + 0.8 * table.error)
 
 
-@pytest.mark.parametrize("inputs", ["spherical", "binary"])
-def test_the_start_and_the_first_example(inputs):
-    blank = op.simulate(op.Experiment(rule={"name": "perceptron", "rate": 9}, inputs=inputs), [0, 0.01], 100)
+@pytest.mark.parametrize("keys", [{"inputs": "spherical"}, {"inputs": "binary"}, PLAIN], ids=str)
+def test_the_start_and_the_first_example(keys):
+    blank = op.simulate(op.Experiment(rule={"name": "perceptron", "rate": 9}, **keys), [0, 0.01], 100)
     assert blank.iloc[0].tolist() == [0, 0, 0, 0.5, 0, 0, 0]
     assert blank.length[1] == pytest.approx(0.9)
     start = {"overlap": -0.3, "length": 2, "alpha": 4}
-    given = op.simulate_runs(op.Experiment(rule="hebb", start=start, inputs=inputs), 4)
+    given = op.simulate_runs(op.Experiment(rule="hebb", start=start, switches=[4], **keys), 4)
     np.testing.assert_allclose(given[["overlap", "length"]], [[-0.3, 2]] * 50)
 
 
@@ -64,6 +65,24 @@ def test_refusals(keys, arguments, message):
         op.simulate(HEBB.replace(**keys), **{"alpha": 1} | arguments)
 
 
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_the_plain_engine_reports_a_rule_that_fails():
+    table = np.ones(3)
+
+    @op.rule
+    def overreaching(alpha):
+        return table[int(alpha)]
+
+    @op.rule
+    def explosive(length):
+        return 1 + 1e3 * length
+
+    with pytest.raises(op.RuleError, match=r"raised an exception in .*overreaching"):
+        op.simulate(op.Experiment(rule=overreaching, **PLAIN), 4)
+    with pytest.raises(op.ComputationError, match="overflowed or turned to NaN by α = 4"):
+        op.simulate(op.Experiment(rule=explosive, **PLAIN), 4)
+
+
 def test_an_experiment_can_be_sent_to_another_process():
     experiment = op.Experiment(rule="relaxation", drift=0.1)
     assert pickle.loads(pickle.dumps(experiment)) == copy.deepcopy(experiment) == experiment
@@ -88,16 +107,17 @@ def test_limits_that_are_no_ordinary_fixed_point(keys, limit):
     np.testing.assert_allclose(op.stationary(op.Experiment(**keys)), limit, atol=1e-8)
 
 
-def test_memory_does_not_grow_with_examples_or_runs():
+@pytest.mark.parametrize("keys", [{}, PLAIN], ids=str)
+def test_memory_does_not_grow_with_examples_or_runs(keys):
     def peak(alpha, runs):
         tracemalloc.start()
-        op.simulate(HEBB, np.linspace(0, alpha, 30), 100, runs, threads=1)
+        op.simulate(HEBB.replace(**keys), np.linspace(0, alpha, 30), 100, runs, threads=1)
         used = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return used
 
     peak(1, 8)
-    assert peak(10_000, 8) < 1.5 * peak(1000, 8)
+    assert peak(5000, 2) < 1.5 * peak(500, 2)
     assert peak(1, 20_000) < 1.5 * peak(1, 2000)
 
 
@@ -115,10 +135,11 @@ def test_importing_loads_no_heavy_library():
     assert python(code).communicate()[0] == "set()\n"
 
 
-def test_a_long_simulation_shows_progress_and_stops_on_ctrl_c():
+@pytest.mark.parametrize(("keys", "threads"), [({"inputs": "binary"}, 2), (PLAIN, 1)], ids=str)
+def test_a_long_simulation_shows_progress_and_stops_on_ctrl_c(keys, threads):
     process = python(
         "import signal, online_perceptron as op; signal.signal(2, signal.default_int_handler); "
-        "op.simulate(op.Experiment(rule='hebb', inputs='binary'), 1e5, size=10_000)"
+        f"op.simulate(op.Experiment(rule='hebb', **{keys}), 1e5, size=10_000, threads={threads})"
     )
     try:
         shown = ""
@@ -152,6 +173,7 @@ def test_a_second_process_compiles_nothing():
         "    for inputs in ('binary', 'spherical'):\n"
         "        experiment = op.Experiment(rule='self_adaptive', drift=0.1, inputs=inputs)\n"
         "        op.simulate(experiment, 1), op.integrate(experiment, 1)\n"
+        "    op.simulate(experiment.replace(inputs='binary', evasion=0.1), 1)\n"
         "print(len(passes.buffer))"
     )
     python(code).communicate()

@@ -171,7 +171,7 @@ def _batches(
     from online_perceptron.tasks.coupling import ensemble_of
 
     ensemble = ensemble_of(experiment, alpha, size)
-    examples = int(ensemble.engine.stops[-1])
+    examples = ensemble.examples
     with tqdm(
         total=runs * examples, unit=" examples", unit_scale=True, delay=2, leave=False, disable=not progress
     ) as bar:

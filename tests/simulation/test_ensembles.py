@@ -1,9 +1,13 @@
+from functools import partial
+
 import numpy as np
 import plain
 import pytest
-from helpers import assert_within_errors, name_of, reference
+from helpers import assert_within_errors, experiments, name_of, reference
+from hypothesis import assume, given, settings
 
 import online_perceptron as op
+from online_perceptron.simulation.choice import engine_of
 
 ENSEMBLES = (
     reference("simulation") + reference("extended") + [case | case["simulation"] for case in reference("crossed")]
@@ -34,32 +38,63 @@ MIXES = [
 
 
 @pytest.mark.parametrize("case", ENSEMBLES, ids=name_of)
-def test_reference_ensembles(case):
-    ours = op.simulate(op.Experiment(**case["experiment"]), case["alpha"], case["size"], case["runs"])
-    assert_within_errors(ours.error, ours.error_sem, case["error"], case["error_sem"])
+def test_reference_ensembles(case, plainly):
+    experiment, alpha, size, runs = op.Experiment(**case["experiment"]), case["alpha"], case["size"], case["runs"]
+    fewer = min(runs, max(100, round(1e8 / (alpha[-1] * size * (size + 100)))))
+    for ours in (op.simulate(experiment, alpha, size, runs), plainly(op.simulate, experiment, alpha, size, fewer)):
+        assert_within_errors(ours.error, ours.error_sem, case["error"], case["error_sem"])
 
 
-def assert_like_plain_vectors(experiment, alpha, size, runs):
-    ours = op.simulate(experiment, alpha, size, runs, extra="log_length").iloc[0]
+def assert_alike(ours, theirs):
+    """Two samples of one size have the same mean and the same scatter."""
+    ours, theirs, runs = np.asarray(ours), np.asarray(theirs), len(theirs)
+    our_sem, sem = (values.std(ddof=1) / np.sqrt(runs) for values in (ours, theirs))
+    assert_within_errors(ours.mean(), our_sem, theirs.mean(), sem)
+    # A standard error has an error of its own, which grows with the tails of the distribution.
+    kurtosis = np.mean((theirs - theirs.mean()) ** 4) / theirs.var() ** 2 if sem > 1e-14 else 3
+    sem_error = sem * np.sqrt((kurtosis - 1) / (4 * runs))
+    assert_within_errors(our_sem, sem_error, sem, sem_error)
+
+
+def assert_like_plain_vectors(plainly, experiment, alpha, size, runs):
+    simulate = partial(op.simulate_runs, experiment, alpha, size, runs, extra="log_length")
+    tables = simulate(), plainly(simulate)
     for name, values in plain.simulate(experiment, alpha, size, runs).items():
-        sem = values.std(ddof=1) / np.sqrt(runs)
-        assert_within_errors(ours[name], ours[f"{name}_sem"], values.mean(), sem)
-        # A standard error has an error of its own, which grows with the tails of the distribution.
-        kurtosis = np.mean((values - values.mean()) ** 4) / values.var() ** 2 if sem > 1e-14 else 3
-        sem_error = sem * np.sqrt((kurtosis - 1) / (4 * runs))
-        assert_within_errors(ours[f"{name}_sem"], sem_error, sem, sem_error)
+        for table in tables:
+            assert_alike(table[name], values)
 
 
 @pytest.mark.parametrize("keys", MIXES, ids=str)
 @pytest.mark.parametrize(("inputs", "size", "runs"), [("spherical", 5, 40_000), ("binary", 37, 3000)])
-def test_against_plain_vectors(keys, inputs, size, runs):
-    assert_like_plain_vectors(op.Experiment(**keys, inputs=inputs), 4, size, runs)
+def test_against_plain_vectors(keys, inputs, size, runs, plainly):
+    assert_like_plain_vectors(plainly, op.Experiment(**keys, inputs=inputs), 4, size, runs)
 
 
 @pytest.mark.parametrize("size", [5, 15, 16, 17, 256, 257])
-def test_sizes_around_a_chunk_of_bits(size):
+def test_sizes_around_a_chunk_of_bits(size, plainly):
     experiment = op.Experiment(rule="expected_stability", drift=0.3, inputs="binary", start=START)
-    assert_like_plain_vectors(experiment, 3 if size < 99 else 1.5, size, 2000)
+    assert_like_plain_vectors(plainly, experiment, 3 if size < 99 else 1.5, size, 2000)
+
+
+@pytest.mark.parametrize("inputs", ["spherical", "binary"])
+@pytest.mark.parametrize("overlap", [1, -1])
+def test_a_teacher_evades_a_student_that_lies_along_it(inputs, overlap, plainly):
+    still, start = {"name": "hebb", "rate": 1e-30}, {"overlap": overlap, "length": 1}
+    experiment = op.Experiment(rule=still, evasion=0.5, start=start, inputs=inputs)
+    errors = plainly(op.simulate_runs, experiment, [2, 100], 30, 5).error
+    np.testing.assert_allclose(errors, [1 / np.pi if overlap == 1 else 1, 1] * 5, rtol=1e-10)
+
+
+@settings(max_examples=60)
+@given(experiment=experiments())
+def test_the_fast_paths_against_the_plain_engine(experiment, plainly):
+    assume(engine_of(experiment) != "plain")
+    names = ["error", "log_length", *list(experiment.rule.definition.memories)[:3]]
+    simulate = partial(op.simulate, experiment, [2, 6], 19, 1000, extra=names)
+    fast, slow = simulate(), plainly(simulate, seed=2)
+    for name in names:
+        # The ±1 pass has float32 vectors, in which an angle of 0 is found as about 1e-7.
+        assert_within_errors(fast[name], fast[f"{name}_sem"], slow[name], slow[f"{name}_sem"], slack=1e-6)
 
 
 @pytest.mark.parametrize("inputs", ["spherical", "binary"])
@@ -98,6 +133,7 @@ def test_the_optimal_rate_holds_its_course_in_a_long_run():
 
 
 @pytest.mark.parametrize("inputs", ["spherical", "binary"])
+@pytest.mark.usefixtures("each_engine")
 def test_a_decay_as_large_as_the_size_leaves_the_last_example_alone(inputs):
     experiment = op.Experiment(rule={"name": "perceptron", "decay": 16}, inputs=inputs)
     assert set(op.simulate_runs(experiment, [3, 9], 16).length.round(6)) == {0, 0.25}

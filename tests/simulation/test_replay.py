@@ -5,6 +5,7 @@ import pytest
 from plain import across, dot, unit
 
 import online_perceptron as op
+from online_perceptron.simulation.choice import engine_of
 from online_perceptron.simulation.streams import GOLDEN, generators, random_word, run_keys
 
 RUNS = 11
@@ -19,6 +20,15 @@ def signs(size, example):
         drawn = random_word(keys, example // 2 * words).view(np.uint32).reshape(RUNS, 2, -1, 1, 16)
     bits = drawn >> (2 * np.arange(16)[:, None] + example % 2) & 1
     return (1.0 - 2 * bits).reshape(RUNS, 2, -1)[:, :, 16 * rows - size : 16 * rows].transpose(1, 0, 2)
+
+
+def plain_signs(size, example):
+    """The same for the plain engine, which takes the bits of each word from the top."""
+    words = -(-size // 64)
+    with np.errstate(over="ignore"):
+        drawn = random_word(run_keys(1, range(RUNS)).T[:2, :, None], example * words + np.arange(words))
+    bits = drawn[..., None] >> np.arange(63, -1, -1) & 1
+    return (1.0 - 2 * bits).reshape(2, RUNS, -1)[..., :size]
 
 
 def first_normals(size):
@@ -40,7 +50,7 @@ def watchful(stability, overlap):
     ("rule", "drift", "forgotten"), [(smooth, 0, 0), (smooth, 0.8, 0), (watchful, 0.8, 0), (watchful, 0.8, 0.5)]
 )
 def test_each_run_follows_plain_vectors(size, rule, drift, forgotten):
-    """A break falls within a pair of examples, and the fast decay makes each run fold when it must."""
+    """A break falls within a pair of examples, and the fast decay makes each run rewrite its vectors when it must."""
     count, rest = 1100 if size == 21 else 120, 37
     start, schedule = {"overlap": 0.3, "length": 0.5}, [[0, drift], [rest / size, drift / 2]]
     experiment = op.Experiment(rule=rule, start=start, drift=schedule, inputs="binary").replace(decay=forgotten * size)
@@ -61,14 +71,41 @@ def test_each_run_follows_plain_vectors(size, rule, drift, forgotten):
     np.testing.assert_allclose(found, np.vstack(expected), atol=5e-6)
 
 
+@pytest.mark.parametrize("size", [7, 64, 151])
+@pytest.mark.parametrize("queries", [False, True])
+def test_the_plain_engine_follows_the_model_step_by_step(size, queries):
+    count, drift, evasion, decay = 150, 0.8, 0.3, 0.4
+    keys = {"drift": drift, "evasion": evasion, "queries": queries, "wedge": 1.5, "inputs": "binary"}
+    experiment = op.Experiment(rule=watchful, start={"overlap": 0.3, "length": 0.5}, **keys).replace(decay=decay)
+    ours = op.simulate_runs(experiment, np.arange(1, count + 1) / size, size, RUNS, seed=1)
+
+    teacher, other = first_normals(size)
+    teacher = unit(teacher)
+    student, expected = 0.5 * (0.3 * teacher + np.sqrt(1 - 0.3**2) * unit(across(other, teacher))), []
+    for example in range(count):
+        (inputs, kick), direction = plain_signs(size, example), unit(student)
+        inputs = across(inputs, direction) if queries else inputs
+        label = np.sign(dot(teacher, inputs) * (1.5 - abs(dot(teacher, inputs))))
+        step = 1 - label * dot(direction, inputs) * dot(direction, teacher)
+        student = (1 - decay / size) * student + step * label * inputs / size
+        cosine, direction = 1 - drift / size, unit(student)
+        teacher = cosine * teacher + np.sqrt(1 - cosine**2) * unit(across(kick, teacher))
+        angle = np.minimum(np.arccos(dot(teacher, direction)) + evasion / size, np.pi)
+        teacher = np.cos(angle) * direction + np.sin(angle) * unit(across(teacher, direction))
+        expected.append(np.hstack([np.cos(angle), np.sqrt(dot(student, student))]))
+    found = ours.sort_values(["alpha", "run"])[["overlap", "length"]]
+    np.testing.assert_allclose(found, np.vstack(expected), rtol=0, atol=1e-10)
+
+
 @pytest.mark.parametrize("rate", [1, 0.01])
+@pytest.mark.usefixtures("each_engine")
 def test_the_perceptron_does_not_learn_from_a_tie(rate):
     size, count = 37, 1500
     experiment = op.Experiment(rule={"name": "perceptron", "rate": rate}, inputs="binary")
     ours = op.simulate_runs(experiment, count / size, size, RUNS, seed=1)
     teacher, student, ties = first_normals(size)[0], np.zeros((RUNS, size)), 0
     for example in range(count):
-        inputs, _ = signs(size, example)
+        inputs, _ = (plain_signs if engine_of(experiment) == "plain" else signs)(size, example)
         label = np.sign(dot(teacher, inputs))
         stability = label * dot(student, inputs)  # a whole number
         student += ((stability < 0) | (example == 0)) * label * inputs
@@ -78,6 +115,7 @@ def test_the_perceptron_does_not_learn_from_a_tie(rate):
 
 
 @pytest.mark.parametrize("size", [38, 150, 1000])
+@pytest.mark.usefixtures("each_engine")
 def test_a_scale_free_rule_sees_the_ties_of_its_second_example(size):
     def count(stability, size):
         return size * (stability == 0), size * (0 < abs(stability) < 1e-4)
@@ -93,6 +131,7 @@ def test_a_scale_free_rule_sees_the_ties_of_its_second_example(size):
 
 @pytest.mark.parametrize("size", [4, 5, 8])
 @pytest.mark.parametrize("rule", ["perceptron", "hebb", {"name": "adaline", "kappa": 0}], ids=str)
+@pytest.mark.usefixtures("each_engine")
 def test_a_tiny_student_goes_on_after_a_step_has_undone_it(size, rule):
     experiment = op.Experiment(rule=rule, inputs="binary", drift=0.1)
     runs = op.simulate_runs(experiment, [2 / size, 10], size, 4000, extra="log_length")

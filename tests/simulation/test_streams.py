@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import numba
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +13,7 @@ from hypothesis import given, settings
 from scipy import stats
 
 import online_perceptron as op
+from online_perceptron.kernels.compiler import entry_point
 from online_perceptron.kernels.lanes import KEYS, LANES, kernel, new_lanes, run_kernel
 from online_perceptron.simulation import streams
 from online_perceptron.simulation.fast import spherical
@@ -56,19 +58,33 @@ def test_chi_square(size):
     assert_follows(values, stats.chi2(size - 2))
 
 
+@pytest.mark.parametrize("size", [5, 301])
+def test_vectors_of_normal_numbers(size):
+    draw = entry_point(streams.draw_normals, numba.float64[::1], numba.uint64, numba.int64)
+    rows = np.full((DRAWS, size + 1), np.inf)
+    for number, row in enumerate(rows):
+        draw(row[:size], 12345, number)
+    assert np.isinf(rows[:, size]).all(), "nothing is written past the end"
+    assert_follows(rows[:, :size], stats.norm)
+    with_the_next = np.hstack([rows[1:, :size], rows[:-1, :size]])
+    assert abs(np.triu(np.corrcoef(with_the_next.T), 1)).max() * np.sqrt(DRAWS) < 5.5
+
+
 def test_single_precision_draws_match_their_formulas():
     lanes = new_lanes(count=LANES, input_key=streams.run_keys(5, range(LANES))[:, 0])
     run_kernel(kernel((spherical.draw_for_input,)), lanes)
     words = streams.random_word(lanes["input_key"], 0)
     angle = (words >> 32 | 1) * np.pi / 2**32
-    np.testing.assert_allclose(lanes["depth"], -np.log(((words & 0x7FFFFFFF) + 0.5) / 2**31), rtol=1e-6, atol=1e-7)
-    np.testing.assert_allclose(lanes["east"], np.sin(angle), rtol=1e-6)
-    np.testing.assert_allclose(abs(lanes["north"]), np.cos(angle), atol=3e-7)
+    np.testing.assert_allclose(
+        lanes["exponential"], -np.log(((words & 0x7FFFFFFF) + 0.5) / 2**31), rtol=1e-6, atol=1e-7
+    )
+    np.testing.assert_allclose(lanes["angle_sine"], np.sin(angle), rtol=1e-6)
+    np.testing.assert_allclose(abs(lanes["angle_cosine"]), np.cos(angle), atol=3e-7)
 
 
 def test_streams_are_independent_across_runs_examples_and_purposes():
     inputs, drifts = (
-        draws([(each,)], ["depth", "east"]) for each in (spherical.draw_for_input, spherical.draw_for_drift)
+        draws([(each,)], ["exponential", "angle_sine"]) for each in (spherical.draw_for_input, spherical.draw_for_drift)
     )
     columns = np.hstack([*inputs, *drifts, *np.roll(inputs, 1, axis=1)])
     correlations = np.corrcoef(columns.T)[np.triu_indices(columns.shape[1], 1)] * np.sqrt(DRAWS)
@@ -81,8 +97,9 @@ def test_no_two_seeds_runs_or_events_share_a_key():
     assert len(np.unique(keys)) == np.size(keys)
 
 
-@settings(max_examples=40)
-@given(experiments())
+@pytest.mark.usefixtures("each_engine")
+@settings(max_examples=30)
+@given(experiment=experiments())
 def test_a_run_depends_on_the_seed_and_its_number_alone(experiment):
     few = op.simulate_runs(experiment, [6], size=45, runs=3, seed=7, threads=1)
     many = op.simulate_runs(experiment, [2, 6, 9], size=45, runs=70, seed=7, threads=3)
@@ -105,9 +122,8 @@ import online_perceptron as op
 from online_perceptron.kernels import processor
 processor.WIDTH = %d
 processor.FEATURES = %s
-for keys in ({"drift": 0.2, "queries": True}, {"synaptic_noise": 0.1, "evasion": 0.1}):
-    experiment = op.Experiment(rule="expected_stability", inputs="binary", **keys)
-    print(op.simulate_runs(experiment, 4, 283, 3).overlap.tolist())
+experiment = op.Experiment(rule="expected_stability", inputs="binary", drift=0.2, queries=True)
+print(op.simulate_runs(experiment, 4, 283, 3).overlap.tolist())
 """
 
 
@@ -124,6 +140,18 @@ def test_the_vector_width_changes_no_result(tmp_path):
         for number, case in enumerate(cases)
     ]
     assert len(set(found)) == 1
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="it names a processor of this family")
+def test_nor_does_it_in_the_plain_engine(tmp_path):
+    keys = {"rule": "expected_stability", "inputs": "binary", "drift": 0.2, "synaptic_noise": 0.1, "evasion": 0.1}
+    code = (
+        f"import online_perceptron as op; print(op.simulate_runs(op.Experiment(**{keys}), 4, 283, 3).overlap.tolist())"
+    )
+    narrow = {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": "+avx,+fma,+prefer-128-bit"}
+    environment = os.environ | narrow | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    found = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True, check=True)
+    assert found.stdout.strip() == str(op.simulate_runs(op.Experiment(**keys), 4, 283, 3).overlap.tolist())
 
 
 def test_for_avx512_the_pass_takes_a_row_at_a_time(tmp_path):

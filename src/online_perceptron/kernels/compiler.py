@@ -12,13 +12,22 @@ from numba.core.extending import _Intrinsic
 
 from online_perceptron.kernels.intrinsics import COMPILED_FORMS, GROUP, lane_loop
 from online_perceptron.kernels.processor import MACHINE
-from online_perceptron.store.fingerprints import digest, fingerprint, is_library, names_in, plain_function
+from online_perceptron.store.fingerprints import (
+    PACKAGE_NAME,
+    digest,
+    fingerprint,
+    is_library,
+    module_of,
+    names_in,
+    plain_function,
+)
 from online_perceptron.store.sources import source_digest
 
 # One vector at a time leaves the processor waiting on a long formula. A width is asked for only
 # where it is known to be possible, since LLVM complains aloud when it is not.
 TWO_AT_ONCE = {"interleave.count": 2}
 WHOLE_GROUPS = {"interleave.count": 1, "vectorize.width": GROUP}
+SINGLY = {"interleave.count": 1, "vectorize.width": 1, "unroll.count": 1}
 INLINED = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 Function = Callable[..., Any]
@@ -57,12 +66,15 @@ def entry_point(function: Function, *arguments: Any) -> Any:
         jit = numba.njit(arguments, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
         return _cached(_with_compiled_helpers(function, name), jit)
 
-    return _once(function.__name__, function, build).get_overload(arguments)
+    # numba's cache knows a named tuple by its class alone, and would miss a change in the order of its fields.
+    fields = [list(getattr(argument, "fields", ())) for argument in arguments]
+    return _once(function.__name__, (function, fields), build).get_overload(arguments)
 
 
 def inlined(function: Function) -> Any:
     def build(name: str) -> Any:
-        jit = numba.njit(error_model="numpy", boundscheck=True, **INLINED)
+        is_ours = module_of(function).startswith(f"{PACKAGE_NAME}.")  # a user's rule may index past its table
+        jit = numba.njit(error_model="numpy", boundscheck=not is_ours, **INLINED)
         return jit(_with_compiled_helpers(function, name))
 
     return COMPILED_FORMS.get(function) or _once(function.__name__, function, build)

@@ -13,7 +13,7 @@ from online_perceptron import maths
 # Loops run over whole groups of lanes, so that none falls to scalar code.
 GROUP = 8
 NUMBERS = (types.Integer, types.Float, types.Boolean)
-DOUBLE, WORD = ir.DoubleType(), ir.IntType(64)
+DOUBLE, WORD, INDEX = ir.DoubleType(), ir.IntType(64), ir.IntType(32)
 
 
 def operation(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -42,10 +42,25 @@ def suffix(kind: Any) -> str:
     return {"double": "f64", "float": "f32"}.get(str(kind), str(kind))
 
 
+def call_llvm(builder: Any, name: str, *values: Any) -> Any:
+    """Call one of LLVM's own functions, whose result has the type of its first argument."""
+    kind = ir.FunctionType(values[0].type, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+
 def multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
-    name = "llvm.fmuladd." + suffix(a.type)
-    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(a.type, [a.type] * 3), name)
-    return builder.call(function, [a, b, c])
+    return call_llvm(builder, "llvm.fmuladd." + suffix(a.type), a, b, c)
+
+
+def shuffled(builder: Any, a: Any, b: Any, places: Any) -> Any:
+    """The elements at these places of two SIMD values that are laid end to end."""
+    places = list(places)
+    return builder.shuffle_vector(a, b, ir.VectorType(INDEX, len(places))(places))
+
+
+def repeated(builder: Any, value: Any, count: int) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, count)(None), value, INDEX(0))
+    return shuffled(builder, first, first, [0] * count)
 
 
 @intrinsic
@@ -87,6 +102,15 @@ def pointer_to(element: Any) -> Any:
 reals_at = pointer_to(types.float64)
 
 
+def stack_room(element: Any, count: int) -> Any:
+    """A function that returns a pointer to `count` numbers, which last as long as its caller does."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_value_type(element), size=count)
+
+    return intrinsic(lambda typing: (types.CPointer(element)(), lower))
+
+
 def record_at(record: Any) -> Any:
     """A function from an address to the record that lies there. numba takes 10 µs to unwrap one."""
     pointer = ir.ArrayType(ir.IntType(8), record.size).as_pointer()
@@ -122,9 +146,10 @@ def lane_loop(formulas: Sequence[tuple[Any, Sequence[str], Sequence[str]]], hint
         # Shared values are read before the loop, where no store to a lane can seem to change them.
         used = ["count", *(name for _, reads, _ in formulas for name in reads)]
         shared = {name: builder.load(place(name)) for name in used if not layout[name].shape}
-        count = builder.and_(builder.add(shared["count"], WORD(GROUP - 1)), WORD(-GROUP))
+        group = hints.get("vectorize.width", GROUP)
+        count = builder.and_(builder.add(shared["count"], WORD(group - 1)), WORD(-group))
         for formula, reads, writes in formulas:
-            callee, marks = types.Dispatcher(formula), _loop_marks(builder.module, hints)
+            callee, marks = types.Dispatcher(formula), loop_marks(builder.module, hints)
             kinds = tuple(getattr(types, layout[name].base.name) for name in reads)
             typed = callee.get_call_type(context.typing_context, kinds, {})
             if count_numbers(typed.return_type) != len(writes):
@@ -154,7 +179,7 @@ def count_numbers(kind: Any) -> int:
     return len(parts) if all(isinstance(part, NUMBERS) for part in parts) else 0
 
 
-def _loop_marks(module: Any, hints: Mapping[str, int]) -> Any:
+def loop_marks(module: Any, hints: Mapping[str, int]) -> Any:
     notes = [module.add_metadata([f"llvm.loop.{hint}", ir.IntType(32)(value)]) for hint, value in hints.items()]
     loop = ir.values.MDValue(module, [], str(len(module.metadata)))
     loop.operands = (loop, *notes)

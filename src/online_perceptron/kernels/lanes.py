@@ -31,9 +31,9 @@ PER_LANE = (
     *("modulation", *CHANGES),  # the rule's answer
     *("teacher_field", "student_field", "square", "label", "stability"),  # the example
     *("step", "ratio", "sideways"),  # what learning and drift hand on
-    *("depth", "east", "north", "chi_square"),  # draws for spherical inputs
+    *("exponential", "angle_sine", "angle_cosine", "chi_square"),  # draws for spherical inputs
     *("teacher_input", "student_input", "teacher_kick", "student_kick", "input_kick"),  # dot products
-    *("teacher_scale", "student_scale", "strain"),  # the factors outside explicit vectors
+    *("teacher_scale", "student_scale", "out_of_range"),  # the factors outside explicit vectors
     *("student_step", "teacher_step", "turn", "removed"),  # the update that those vectors await
     *("earlier_student_step", "earlier_teacher_step"),
     *("weight", "chance", "pull"),  # a quadrature node
@@ -42,15 +42,26 @@ KEYS = ("input_key", "drift_key", "label_key", "synapse_key")
 # One number for all lanes.
 SHARED = (
     *("size", "alpha", "wedge", "noise", "field_noise", "drift", "evasion", "queries", *PARAMETERS),
-    *("rate", "relative", "shrink", "cosine", "sine", "jitter", "flight_cosine", "flight_sine"),  # a step
+    *("rate", "relative", "shrink", "cosine", "sine", "synaptic_deviation", "evasion_cosine", "evasion_sine"),  # a step
     *("decay", "synaptic_noise", "annealing", "optimal", "scale_free", "begin", "unit", "gain"),  # the flow
 )
-COUNTS = ("count", "memories", "rows", "chunks", "folded", "settling", "measuring", "splits", "coarse", "kink_count")
+COUNTS = (
+    "count",
+    "failed",
+    "memories",
+    "rows",
+    "chunks",
+    "rewritten",
+    "must_rewrite",
+    "measuring",
+    "splits",
+    "coarse",
+    "kink_count",
+)
 ADDRESSES = (
     "address",
     "vectors",
     "students",
-    "dropped",
     "keys",
     "signs",
     "real",

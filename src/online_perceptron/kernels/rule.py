@@ -97,14 +97,17 @@ class CompiledRule:
         modulation, memory = self.definition.modulation, self.definition.memory
         return [(modulation, self.answers[:1]), *([(memory, self.answers[1:])] if memory else [])]
 
-    def _compile(self) -> int:
-        self.definition.refuse_chance()
-        loops: list[Loop] = [
+    def loops(self) -> list[Loop]:
+        """Each of the rule's formulas, with the fields of the lanes that it reads and writes."""
+        return [
             (formula, tuple(self.fields.get(name, name) for name in argument_names(formula)), answers)
             for formula, answers in self._formulas()
         ]
+
+    def _compile(self) -> int:
+        self.definition.refuse_chance()
         try:
-            return loop_kernel(RECORD, loops, TWO_AT_ONCE)
+            return loop_kernel(RECORD, self.loops(), TWO_AT_ONCE)
         except (NumbaError, UnsupportedBytecodeError, TypeError):
             for formula, answers in self._formulas():
                 _explain(self.definition, formula, len(answers))

@@ -5,29 +5,41 @@ import math
 from online_perceptron import limits
 from online_perceptron.errors import InputError
 from online_perceptron.model.experiment import Experiment
+from online_perceptron.simulation.choice import BINARY_PASS, SPHERICAL_CHAIN, engine_of
 
 YEAR = 365.25 * 86400
-# Runs with spherical inputs are computed side by side, this many at a time.
+# The spherical chain computes this many runs side by side.
 CHAINS_TOGETHER = 8
+# Vectors with more components than this do not stay in the processor's cache.
+CACHED_SIZE = 300_000
 
 
 def seconds_per_run(experiment: Experiment, size: int, alpha: float) -> float:
-    per_example = 25e-9
-    if experiment.inputs == "binary":
-        per_component = 0.22e-9 if size < 300_000 else 0.5e-9  # then the vectors leave the cache
-        per_example += size * (3e-9 if experiment.synaptic_noise or experiment.evasion else per_component)
-    setting_up = 50e-9 * size * (experiment.inputs == "binary")
-    return setting_up + (alpha - experiment.first_alpha) * size * per_example
+    engine, examples = engine_of(experiment), (alpha - experiment.first_alpha) * size
+    if engine == SPHERICAL_CHAIN:
+        return examples * 25e-9
+    if engine == BINARY_PASS:
+        per_example = 25e-9 + size * (0.22e-9 if size < CACHED_SIZE else 0.5e-9)
+    else:
+        per_example = 120e-9 + size * _plain_seconds_per_component(experiment) * (1 if size < CACHED_SIZE else 1.5)
+    return 50e-9 * size + examples * per_example
+
+
+def _plain_seconds_per_component(experiment: Experiment) -> float:
+    drawn = 2 if experiment.drift else 1
+    normal = (0 if experiment.inputs == "binary" else drawn) + bool(experiment.synaptic_noise)
+    return 0.3e-9 + 0.4e-9 * (drawn + bool(experiment.evasion) + experiment.queries) + 1.5e-9 * normal
 
 
 def units_of_work(experiment: Experiment, runs: int) -> tuple[int, int]:
     """Into how many parts threads can divide the runs, and how many runs each part costs."""
-    return (runs, 1) if experiment.inputs == "binary" else (math.ceil(runs / CHAINS_TOGETHER), CHAINS_TOGETHER)
+    together = CHAINS_TOGETHER if engine_of(experiment) == SPHERICAL_CHAIN else 1
+    return math.ceil(runs / together), together
 
 
 def megabytes(experiment: Experiment, size: int, values: int, threads: int) -> float:
     """For a simulation that measures `values` states, on top of the libraries' needs."""
-    vectors = 130 * size * threads if experiment.inputs == "binary" else 0
+    vectors = 0 if engine_of(experiment) == SPHERICAL_CHAIN else 130 * size * threads
     return ((160 + 24 * len(experiment.rule.definition.memories)) * values + vectors) / 1e6
 
 

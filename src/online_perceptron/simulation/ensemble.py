@@ -1,6 +1,5 @@
-"""Many runs: spread over threads, handed out in batches, and averaged."""
+"""Many runs: handed to their engine in blocks, on several threads, and turned into quantities."""
 
-import math
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -10,9 +9,19 @@ import numpy as np
 from online_perceptron.errors import ComputationError
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.quantities import observe
-from online_perceptron.model.state import MEMORIES
 from online_perceptron.model.teacher import Floats
-from online_perceptron.simulation.fast.engine import Engine, RateCurve
+from online_perceptron.simulation.choice import BINARY_PASS, PLAIN, SPHERICAL_CHAIN, engine_of
+from online_perceptron.simulation.course import Course, RateCurve
+from online_perceptron.simulation.fast.binary import BinaryBlock
+from online_perceptron.simulation.fast.engine import FastEngine
+from online_perceptron.simulation.fast.spherical import SphericalBlock
+from online_perceptron.simulation.vectors import PlainEngine
+
+ENGINES: dict[str, Callable[[Course], PlainEngine | FastEngine]] = {
+    PLAIN: PlainEngine,
+    SPHERICAL_CHAIN: lambda course: FastEngine(course, SphericalBlock),
+    BINARY_PASS: lambda course: FastEngine(course, BinaryBlock),
+}
 
 
 class Ensemble:
@@ -21,55 +30,63 @@ class Ensemble:
     def __init__(self, experiment: Experiment, alpha: Floats, size: int, optimal: RateCurve | None) -> None:
         examples = np.rint((alpha - experiment.first_alpha) * size).astype(np.int64)
         stops, self.order = np.unique(examples, return_inverse=True)
-        self.experiment, self.engine = experiment, Engine(experiment, size, stops, optimal)
+        self.experiment, self.course = experiment, Course(experiment, size, stops, optimal)
+        self.examples = int(stops[-1])  # in each run
+        self.engine = ENGINES[engine_of(experiment)](self.course)
 
     def run(self, seed: int, runs: range, threads: int, progress: Callable[[float], object]) -> dict[str, Floats]:
         """Every quantity, indexed [α, run]. `progress` often hears what share of the work is done."""
-        interrupted, lock = threading.Event(), threading.Lock()
-        blocks, presented = list(self._blocks(runs, threads)), 0
-        total = sum(map(len, blocks)) * int(self.engine.stops[-1])
+        interrupted, lock, presented = threading.Event(), threading.Lock(), 0
 
-        def report(examples: int) -> None:
-            nonlocal presented
-            if interrupted.is_set():
-                raise CancelledError
-            with lock:
-                presented += examples
-                progress(presented / total)
+        def run_block(block: range) -> dict[str, Floats]:
+            def report(examples: int) -> None:
+                nonlocal presented
+                if interrupted.is_set():
+                    raise CancelledError
+                with lock:
+                    presented += examples * len(block)
+                    progress(presented / (self.examples * len(runs)))
 
-        with ThreadPoolExecutor(threads) as pool:
-            try:
-                records = pool.map(lambda block: self.engine.run(seed, block, report), blocks)
-                record = np.concatenate([*records], axis=2)
-            finally:
-                interrupted.set()
-        values = self._observe(record)
+            return self.engine.run(seed, block, report)
+
+        if threads == 1:
+            blocks = [*map(run_block, self._blocks(runs, threads))]
+        else:
+            with ThreadPoolExecutor(threads) as pool:
+                try:
+                    blocks = [*pool.map(run_block, self._blocks(runs, threads))]
+                finally:
+                    interrupted.set()
+        values = self._observe({name: np.hstack([each.pop(name) for each in blocks]) for name in [*blocks[0]]})
         return {name: values.pop(name)[self.order] for name in [*values]}
 
     def _blocks(self, runs: range, threads: int) -> Iterator[range]:
-        """The runs in blocks that give each thread the same work, and leave few lanes spare."""
-        most = self.engine.block.most_runs(self.engine.size)
+        """The runs in blocks that give each thread the same work."""
+        most = self.engine.most_runs
         for thread in range(threads):
             share = runs[len(runs) * thread // threads : len(runs) * (thread + 1) // threads]
             yield from (share[first : first + most] for first in range(0, len(share), most))
 
-    def _observe(self, record: Floats) -> dict[str, Floats]:
-        state = dict(zip(self.engine.recorded, record.transpose(1, 0, 2), strict=True))
-        length = state["length"]
-        sound = np.isfinite(record).all((1, 2))
+    def _observe(self, measured: dict[str, Floats]) -> dict[str, Floats]:
+        """The quantities that follow from the state, and whatever else the engine has measured."""
+        overlap, spread, log_length = (measured.pop(name) for name in ("overlap", "spread", "log_length"))
+        memories = [measured.pop(name) for name in self.experiment.rule.definition.memories]
+        alpha = self.course.alpha(self.course.stops)
+        sound = (np.isfinite([overlap, spread, *memories]).all(0) & (log_length < np.inf)).all(1)
         if not sound.all():
-            alpha = self.engine.alpha(self.engine.stops[~sound][0])
             raise ComputationError(
-                f"The simulation overflowed or turned to NaN by α = {alpha:g}, at size "
-                f"{self.engine.size}, in {self.experiment}."
+                f"The simulation overflowed or turned to NaN by α = {alpha[~sound][0]:g}, at size "
+                f"{self.course.size}, in {self.experiment}."
             )
-        varies = isinstance(self.experiment.rule.rate, str)
-        rate = np.full_like(length, np.nan if varies else self.experiment.rule.rate)
-        if varies:
-            for index, stop in enumerate(self.engine.stops):
-                rate[index] = self.engine.rates(stop[None]) * (length[index] if self.engine.is_relative(stop) else 1)
-        with np.errstate(divide="ignore"):
-            log_length = np.log(length) + state["doublings"] * math.log(2)
-        memories = [state[name] for name in MEMORIES if name in state]
-        alpha = self.engine.alpha(self.engine.stops)[:, None]
-        return observe(self.experiment, alpha, state["overlap"], state["spread"], log_length, rate, memories)
+        rate = self._rates(log_length)
+        return observe(self.experiment, alpha[:, None], overlap, spread, log_length, rate, memories) | measured
+
+    def _rates(self, log_length: Floats) -> Floats:
+        if not isinstance(self.experiment.rule.rate, str):
+            return np.full_like(log_length, self.experiment.rule.rate)
+        rates = np.empty_like(log_length)
+        with np.errstate(over="ignore"):
+            for index, stop in enumerate(self.course.stops):
+                unit = np.exp(log_length[index]) if self.course.is_relative(stop) else 1.0
+                rates[index] = self.course.rates(stop[None]) * unit
+        return rates

@@ -1,6 +1,7 @@
-"""Inputs with components ±1, which need explicit vectors.
+"""The ±1 pass: what each example does to the numbers that stand outside the vectors of `components.py`.
 
-S is the input, and K the ±1 kick whose part across the teacher gives the drift its direction.
+S is the input, and K the ±1 kick whose part across the teacher gives the drift its direction. So `teacher_input` is
+B·S and `student_kick` J·K, each before it is multiplied by its vector's scale.
 """
 
 import math
@@ -10,14 +11,15 @@ from numpy import uint64
 
 from online_perceptron.kernels.intrinsics import GROUP
 from online_perceptron.kernels.lanes import LANES, Lanes, Recipe, aligned_zeros, assign, kernel, run_kernel, writes
-from online_perceptron.model.teacher import Floats
-from online_perceptron.simulation.fast.components import ALL_SUMS, CHUNK, ROW, draw_signs, make_pass, make_products
-from online_perceptron.simulation.fast.folds import evade, make_fold
-from online_perceptron.simulation.fast.step import Recipes, Step, flee, give_label, turn_teacher
-from online_perceptron.simulation.streams import GOLDEN, generators
+from online_perceptron.model.experiment import Experiment, Start
+from online_perceptron.simulation.fast.components import ALL_SUMS, CHUNK, ROW, draw_bits, make_pass, make_products
+from online_perceptron.simulation.fast.rewrite import rewrite_vectors
+from online_perceptron.simulation.fast.step import Recipes, Step, give_label, turn_teacher
+from online_perceptron.simulation.streams import GOLDEN
+from online_perceptron.simulation.teachers import first_teachers, first_teachers_and_students, next_teachers
 
 CACHE_BYTES = 300_000
-# What rounding may leave of a field that is 0: after many steps, and after the first alone.
+# Rounding leaves less than this of a field that is really 0: after many steps, and after the first alone.
 TIE, FIRST_TIE = 1e-5, 3e-7
 
 
@@ -33,10 +35,10 @@ def read_fields(
     queries: float,
     relative: float,
 ) -> tuple[float, float, float, float]:
-    """A query is S less its part along the student, whose size is `removed`."""
+    """v, u and |S|². A query is S less its part along the student, and that part has the length `removed`."""
     student_field = student_scale * student_input
     # Steps of one size keep the student on a lattice, where u is often exactly 0. Rounding must not give it a sign.
-    # Relative steps leave that lattice with the second.
+    # Steps that are relative to the length differ in size, so with them only the second example can meet such a tie.
     student_field = 0.0 if abs(student_field) < (FIRST_TIE if relative else TIE) * spread else student_field
     removed = queries * student_field
     teacher_field = teacher_scale * teacher_input - removed * overlap
@@ -45,12 +47,12 @@ def read_fields(
 
 @writes("earlier_student_step", "earlier_teacher_step")
 def hold_back(student_step: float, teacher_step: float, example: uint64) -> tuple[float, float]:
-    """The steps of a pair's first example wait for those of its second."""
+    """At the second example of a pair, keep the steps of the first, since the next pass applies both."""
     return (student_step, teacher_step) if example & uint64(1) else (0.0, 0.0)
 
 
-def over(step: float, scale: float) -> float:
-    """A step in a vector's own units. Tiny ones are dropped: denormals stall some processors."""
+def unscaled(step: float, scale: float) -> float:
+    """What to add to a stored vector that has this scale. A tiny step is dropped, since denormal numbers are slow."""
     return step / scale if abs(step) > 1e-24 else 0.0
 
 
@@ -66,7 +68,7 @@ def plan_learning(
 ) -> tuple[float, float, float]:
     """What the next pass must do to the student, and its component along K once that is done."""
     scale = student_scale * (shrink * ratio - step * removed if ratio or step else 1.0)
-    return scale, over(step, scale), scale * student_kick + step * input_kick
+    return scale, unscaled(step, scale), scale * student_kick + step * input_kick
 
 
 @writes("sideways", "teacher_scale", "turn", "teacher_step")
@@ -79,56 +81,56 @@ def plan_drift(
     cosine: float,
     sine: float,
 ) -> tuple[float, float, float, float]:
+    """What the next pass must do to the teacher, and the student's component along the direction of the drift."""
     along = teacher_scale * teacher_kick
-    room = size - along * along
-    if room < 1e-4:  # K lies along the teacher and gives no direction, which a tiny N may see
+    across_squared = size - along * along
+    if across_squared < 1e-4:  # at a tiny N the kick can lie along the teacher, and give no direction
         return 0.0, teacher_scale, 0.0, 0.0
-    inverse = 1 / math.sqrt(room)
+    inverse = 1 / math.sqrt(across_squared)
     turn = sine * inverse
     scale = teacher_scale * (cosine - turn * along)
-    return (student_kick - along * overlap) * inverse, scale, turn, over(turn, scale)
+    return (student_kick - along * overlap) * inverse, scale, turn, unscaled(turn, scale)
 
 
-@writes("strain")
+@writes("out_of_range")
 def check_scales(student_scale: float, teacher_scale: float) -> float:
-    """1 if a vector is about to outgrow float32, or to lose digits by shrinking."""
+    """1 if a stored vector has grown or shrunk so far that it must be rewritten, and else 0."""
     return 0.0 if 1e-6 < abs(student_scale) < 4 and 1e-6 < abs(teacher_scale) < 4 else 1.0
 
 
 @writes("overlap", "spread")
 def forget_overlap() -> tuple[float, float]:
-    """The length does not depend on the overlap, so any will do where it is not tracked."""
+    """Where R is not tracked, `learn` is used for the new length alone, and any R gives the same length."""
     return 0.0, 1.0
 
 
-class Vectors:
+class BinaryBlock:
     """A block of runs with ±1 inputs."""
 
-    def __init__(self, lanes: Lanes, seed: int, runs: range) -> None:
+    def __init__(self, lanes: Lanes, experiment: Experiment, seed: int, runs: range) -> None:
         self.lanes, self.seed, self.runs = lanes, seed, runs
-        self.size, count = int(lanes["size"]), len(runs)
-        rows = math.ceil(self.size / ROW)
+        size, count = int(lanes["size"]), len(runs)
+        rows = math.ceil(size / ROW)
         chunks = math.ceil(rows / CHUNK)
         self.arrays = {
             "vectors": aligned_zeros((count, 3, rows * ROW), np.float32),
             "students": aligned_zeros((count, rows * ROW)),
-            "dropped": aligned_zeros((count, rows * ROW), np.float32),
             "signs": aligned_zeros((2, count, 2, chunks, ROW), np.uint32),
             "keys": lanes["input_key"][:count, None] + np.arange(chunks * ROW, dtype=np.uint64) * GOLDEN,
-            "in_use": _bits_in_use(self.size, rows, chunks),
+            "in_use": _bits_in_use(size, rows, chunks),
             "real": aligned_zeros((ROW,), np.float32),
             "sums": aligned_zeros((ALL_SUMS, GROUP), np.float32),
-            "scratch": aligned_zeros((rows * ROW,)),
         }
         assign(lanes, **{name: array.ctypes.data for name, array in self.arrays.items()})
         assign(lanes, rows=rows, chunks=chunks, teacher_scale=1, student_scale=1)
-        self.arrays["real"][rows * ROW - self.size :] = 1  # in the first row
+        self.arrays["real"][rows * ROW - size :] = 1  # this marks the components of the first row that are no filling
 
-        self.teachers = self.arrays["vectors"][:, 0, -self.size :]
-        teachers, others = self._normals(0, 2)
-        self.teachers[:] = teachers = _unit(teachers)
-        self.arrays["students"][:, -self.size :] = _turned(teachers, others, lanes["overlap"][0], lanes["spread"][0])
-        self.arrays["vectors"][:, 1] = self.arrays["students"]
+        self.teachers, bases = self.arrays["vectors"][:, 0, -size:], self.arrays["vectors"][:, 1, -size:]
+        if isinstance(experiment.start, Start):
+            teachers, students = first_teachers_and_students(seed, runs, size, experiment.start.overlap)
+        else:  # the student has the length 0, so its direction is never used
+            teachers = students = first_teachers(seed, runs, size)
+        self.teachers[:], bases[:], self.arrays["students"][:, -size:] = teachers, students, students
 
     @staticmethod
     def most_runs(size: int) -> int:
@@ -138,37 +140,27 @@ class Vectors:
     @staticmethod
     def recipes(step: Step) -> Recipes:
         tracking = step.drifting and (step.queries or step.reads_overlap)
-        before: list[Recipe] = [draw_signs, make_pass(step.drifting, tracking), make_products(step.drifting, tracking)]
+        before: list[Recipe] = [draw_bits, make_pass(step.drifting, tracking), make_products(step.drifting, tracking)]
         plans, measure = [plan_learning], list[Recipe]()
         if step.drifting:
             plans += [plan_drift, turn_teacher] if tracking else [plan_drift]
         if step.drifting and not tracking:
             before.append((forget_overlap,))
-            measure.append(make_fold(False, False))
+            measure.append(rewrite_vectors)
         before.append((read_fields, give_label, hold_back))
-        after: list[Recipe] = [(*plans, check_scales), make_fold(step.shaken, step.shaken or step.evading)]
-        return Recipes(before, [*after, evade, (flee,)] if step.evading else after, measure)
+        return Recipes(before, [(*plans, check_scales), rewrite_vectors], measure)
 
-    def settle(self) -> None:
-        """Apply the last example to the vectors now, and measure them."""
-        self.lanes["settling"] = 1
-        run_kernel(kernel(make_fold(False, False)), self.lanes)
-        self.lanes["settling"] = 0
+    def catch_up(self) -> None:
+        """Apply the steps that are waiting to the vectors, and measure R and l on them."""
+        self.lanes["must_rewrite"] = 1
+        run_kernel(kernel(rewrite_vectors), self.lanes)
+        self.lanes["must_rewrite"] = 0
 
-    def switch(self, number: int, kinship: float | None) -> None:
+    def switch(self, number: int, overlap: float | None) -> None:
         """Draw a teacher with this overlap with the old one, or else an independent one."""
-        (normals,) = self._normals(number, 1)
-        if kinship is None:
-            self.teachers[:] = _unit(normals)
-        else:
-            old = _unit(self.teachers.astype(float))
-            self.teachers[:] = _turned(old, normals, kinship, math.sqrt(1 - kinship * kinship))
+        self.teachers[:] = next_teachers(self.seed, self.runs, number, self.teachers.astype(float), overlap)
         self.lanes["teacher_scale"] = 1
-        self.settle()
-
-    def _normals(self, event: int, vectors: int) -> Floats:
-        draws = [each.standard_normal((vectors, self.size)) for each in generators(self.seed, self.runs, event)]
-        return np.array(draws).transpose(1, 0, 2)
+        self.catch_up()
 
 
 def _bits_in_use(size: int, rows: int, chunks: int) -> np.ndarray:
@@ -178,15 +170,3 @@ def _bits_in_use(size: int, rows: int, chunks: int) -> np.ndarray:
     words = aligned_zeros((chunks, ROW), np.uint32)
     words[:] = (is_used << 2 * np.arange(CHUNK)[:, None]).sum(1)
     return words
-
-
-def _dot(x: Floats, y: Floats) -> Floats:
-    return (x * y).sum(1, keepdims=True)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.sqrt(_dot(vectors, vectors))
-
-
-def _turned(directions: Floats, towards: Floats, cosine: float, sine: float) -> Floats:
-    return cosine * directions + sine * _unit(towards - _dot(towards, directions) * directions)

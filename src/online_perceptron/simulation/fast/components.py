@@ -1,12 +1,12 @@
-"""The loops over the components of explicit vectors that each step needs.
+"""The ±1 pass: the loops over the components of the vectors.
 
 Each run keeps three float32 vectors: the teacher B, the student's base, and the student's change
 since that base was taken. Small steps would round away if they were added to the base itself.
 Scalar factors stand outside the vectors, in float64, so that a step only ever adds a multiple of
 a ±1 vector: the input S to the student J, and the kick K to the teacher.
 
-One pass over the vectors serves a pair of examples. The second's dot products then lack the first's step,
-which adds a product of two ±1 vectors: a count of bits.
+One pass over the vectors serves a pair of examples. The dot products of the second example then lack the step of the
+first. What is missing is a multiple of the product of two ±1 vectors, which is found by counting bits.
 
 A vector lies in rows of 16 components, with a filling at the front of the first. The processor takes a row
 in one part or in two. S and K are kept as bits, a pair for each component: 16 words serve a chunk of 16 rows.
@@ -59,7 +59,7 @@ def signs_of(lanes: Lanes, example: int64) -> int:
     return lanes.signs + 2 * ROW_BYTES * lanes.chunks * lanes.count * (example >> 1 & 1)
 
 
-def draw_signs(lanes: Lanes) -> int:
+def draw_bits(lanes: Lanes) -> int:
     example, words = int64(lanes.example), ROW * lanes.chunks
     fresh, keys = words_at(signs_of(lanes, example)), words_at(lanes.keys)
     for at in range(0 if example & 1 else words * lanes.count):
@@ -69,17 +69,17 @@ def draw_signs(lanes: Lanes) -> int:
 
 @functools.cache
 def make_pass(drifting: bool, tracking: bool) -> Function:
-    """`tracking` adds J·K, without which the drift loses track of the overlap."""
+    """`tracking` adds the product J·K, which is needed to follow the overlap from step to step under drift."""
 
     def one_pass(lanes: Lanes) -> int:
         """Apply the last pair of examples to each run's vectors, and take this pair's dot products.
 
-        After a fold within the pair they are taken again, with nothing left to apply.
+        If the vectors were rewritten between the two examples, the products are taken again and nothing is applied.
         """
         example, parts, words = int64(lanes.example), PARTS * lanes.rows, PARTS * lanes.chunks
-        if example & 1 and not lanes.folded:
+        if example & 1 and not lanes.rewritten:
             return 1
-        lanes.folded, due, real, sums = 0, 1.0 - (example & 1), singles_at(lanes.real), sums_at(lanes.sums)
+        lanes.rewritten, due, real, sums = 0, 1.0 - (example & 1), singles_at(lanes.real), sums_at(lanes.sums)
         vectors = lanes.vectors
         old, new = bits_at(signs_of(lanes, example + 2)), bits_at(signs_of(lanes, example))
         for run in range(lanes.count):
@@ -123,7 +123,7 @@ def make_pass(drifting: bool, tracking: bool) -> Function:
 
 def keep(sums: Any, at: int, word: int, first: Any, second: Any) -> None:
     """Add to the sums of a pair's two examples. The first word begins them."""
-    nothing = columns(-0.0)  # which the compiler need not add, unlike 0.0
+    nothing = columns(-0.0)  # the compiler can leave out an addition of -0.0, but not one of 0.0
     sums[at] = added(sums[at] if word else nothing, first)
     sums[at + LANES] = added(sums[at + LANES] if word else nothing, second)
 
@@ -138,7 +138,8 @@ def make_products(drifting: bool, tracking: bool) -> Function:
         sums, all_alike, two = sums_at(own), columns(lanes.size / GROUP), columns(2)
         signs, in_use = rows_of_bits_at(signs_of(lanes, example)), rows_of_bits_at(lanes.in_use)
         for run in range(count if is_second or tracking else 0):
-            # Each unlike sign takes 2 from a product: of the first example with the second, or within this one.
+            # The product of two ±1 vectors is N, less 2 for each component in which they differ.
+            # `within` is S·K of this example. In the others the first letter belongs to the pair's first example.
             ss = ks = kk = sk = within = all_alike
             chunk = 0
             while chunk < chunks:
@@ -158,7 +159,7 @@ def make_products(drifting: bool, tracking: bool) -> Function:
                 if tracking:
                     sums[JK + run] = sums[JK + run] + step * sk
         for product in range(5 if tracking else 3 if drifting else 2):
-            for lane in range(0, count, GROUP):  # spare lanes follow the last run
+            for lane in range(0, count, GROUP):  # the spare lanes repeat the last run
                 address = own + SUM_BYTES * (2 * LANES * product + lane)
                 groups_at(lanes.teacher_input)[(LANES * product + lane) // GROUP] = totals(address, count - lane)
         return 1

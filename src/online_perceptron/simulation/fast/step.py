@@ -1,4 +1,4 @@
-"""What one example does to the order parameters, whatever the kind of input.
+"""What one example does to the order parameters, on either fast path.
 
 R is the overlap, s = √(1 - R²) the spread, v and u the teacher's and the student's field.
 """
@@ -11,9 +11,9 @@ from numpy import uint64
 from online_perceptron.kernels.lanes import Recipe, writes
 from online_perceptron.maths import binary_parts
 from online_perceptron.model.teacher import true_label
-from online_perceptron.simulation.streams import normal_pair, random_word, uniform
+from online_perceptron.simulation.streams import normal, uniform
 
-# What float32 may leave of a length that is 0.
+# When a step undoes the student, rounding in float32 leaves less than this share of its length.
 CANCELLED = 3e-3
 
 
@@ -22,7 +22,7 @@ class Step(NamedTuple):
 
     queries: bool
     drifting: bool
-    shaken: bool
+    synaptic_noise: bool
     evading: bool
     reads_overlap: bool
 
@@ -45,14 +45,14 @@ def give_label(teacher_field: float, student_field: float, wedge: float) -> tupl
 def give_blurred_label(
     teacher_field: float, student_field: float, wedge: float, field_noise: float, label_key: uint64, example: uint64
 ) -> tuple[float, float]:
-    normal, _ = normal_pair(random_word(label_key, ~example))  # the flips read this stream from its other end
-    field = (teacher_field + field_noise * normal) / math.sqrt(1 + field_noise * field_noise)
+    blur = normal(label_key, ~example)  # this reads the stream from its far end, and the flips from its beginning
+    field = (teacher_field + field_noise * blur) / math.sqrt(1 + field_noise * field_noise)
     return give_label(field, student_field, wedge)
 
 
 @writes("label", "stability")
 def flip_label(label: float, stability: float, noise: float, label_key: uint64, example: uint64) -> tuple[float, float]:
-    flip = -1.0 if uniform(random_word(label_key, example)) < noise else 1.0
+    flip = -1.0 if uniform(label_key, example) < noise else 1.0
     return flip * label, flip * stability
 
 
@@ -85,7 +85,7 @@ def learn(
         + step * step * (square - teacher_field * teacher_field)
     )
     new = math.sqrt(abs(along * along + across))
-    if new <= CANCELLED * keep:  # a fast decay, or a ±1 step that undoes the student, leaves nothing but the direction
+    if new <= CANCELLED * keep:  # the student has decayed to nothing or been undone, and keeps its direction
         return overlap, spread, 0.0, 0.0, 0.0
     inverse = 1 / new
     return along * inverse, math.sqrt(abs(across)) * inverse, unit * new, old * inverse, step * inverse
@@ -108,10 +108,3 @@ def turn_teacher(overlap: float, spread: float, sideways: float, cosine: float, 
     turned = cosine * sideways - sine * overlap
     across = spread * spread - sideways * sideways + turned * turned
     return cosine * overlap + sine * sideways, math.sqrt(abs(across))
-
-
-@writes("overlap", "spread")
-def flee(overlap: float, spread: float, flight_cosine: float, flight_sine: float) -> tuple[float, float]:
-    """The teacher turns straight away from the student, and stops where it points against it."""
-    wider = flight_cosine * spread + flight_sine * overlap
-    return (flight_cosine * overlap - flight_sine * spread, wider) if wider > 0 else (-1.0, 1e-100)

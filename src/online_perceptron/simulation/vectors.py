@@ -1,0 +1,273 @@
+"""The plain engine: the model with explicit vectors, one run and one example at a time.
+
+`present` is "One step" of docs/model.md, and the functions after it are its parts. numba compiles them once for all
+rules. B is the `teacher`, J the `student`, S the `example` and σ the `label`.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import typeof
+
+from online_perceptron.kernels.algebra import combine, dot, new_vectors, norm, norm_of_sum, scale
+from online_perceptron.kernels.compiler import entry_point
+from online_perceptron.kernels.rule import CompiledRule
+from online_perceptron.kernels.single import SingleRule, memory_change, modulation, single_kernel
+from online_perceptron.model.experiment import Start
+from online_perceptron.model.teacher import Floats, true_label
+from online_perceptron.simulation.course import Counts, Course, Stretch
+from online_perceptron.simulation.streams import KEYS, draw_normals, draw_signs, normal, run_keys, uniform
+from online_perceptron.simulation.teachers import first_teachers, first_teachers_and_students, next_teachers
+
+# Rounding leaves less than this of a field, an angle or a relative length that is really 0.
+ROUNDING = 1e-10
+# A student of length 0 keeps its direction, in a vector of this length.
+SHORTEST = 1e-130
+
+
+class Conditions(NamedTuple):
+    """What holds throughout a stretch. Each value comes by its name from the stretch, its phase or the experiment."""
+
+    binary: bool = False
+    queries: bool = False
+    wedge: float = math.inf
+    field_noise: float = 0.0
+    noise: float = 0.0
+    tabula_rasa: bool = False
+    reads_state: bool = False
+    relative: bool = False
+    decay: float = 0.0
+    synaptic_noise: float = 0.0
+    drift: float = 0.0
+    evasion: float = 0.0
+
+
+class State(NamedTuple):
+    """Some runs, each with a row in every array."""
+
+    teachers: Floats
+    students: Floats
+    log_growth: Floats  # the logarithm of the factor that has been divided out of the student
+    memories: Floats
+    keys: Any  # of the random streams
+
+
+class Measured(NamedTuple):
+    """Each array is indexed [stop, run], and reaches `simulate` under its name here."""
+
+    overlap: Floats
+    spread: Floats
+    log_length: Floats
+    memories: Floats
+
+
+def present(
+    state: State, now: Conditions, rule: int, size: int, spare: Floats,
+    first: int, alpha: Floats, rates: Floats, stops: Counts, measured: Measured,
+) -> None:  # fmt: skip
+    """Give each run the examples from number `first` on, one for each α, and measure it after each of `stops`."""
+    example = kick = spare[0, :size]  # an example has been learnt before any kick is drawn
+    for run in range(len(state.keys)):
+        teacher, student = state.teachers[run, :size], state.students[run, :size]
+        memories, keys = state.memories[run], state.keys[run]
+        length, stop = norm(student), 0
+        if not len(alpha):  # only the start is to be measured
+            measure(measured, 0, run, teacher, student, 0.0, memories)
+        for at in range(len(alpha)):
+            number = first + at
+            # 1. Draw
+            draw(example, now.binary, keys.input_key, number)
+            if now.queries:
+                make_query(example, student, length, now.binary)
+            # 2. Label
+            label = give_label(dot(teacher, example), now, keys.label_key, number)
+            # 3. Learn
+            old_length = length
+            told = (0.0, 1.0, 1.0)
+            if now.reads_state:
+                told = order_parameters(teacher, student, length, state.log_growth[run])
+            length = learn(student, length, memories, example, label, now, rule, told, alpha[at], rates[at])
+            if now.synaptic_noise:
+                draw_normals(kick, keys.synapse_key, number)
+                length = combine(1.0, student, math.sqrt(2 * now.synaptic_noise) * old_length / size, kick)
+            if now.relative and not 1e-30 < length < 1e30:  # only the direction matters, and J must not overflow
+                state.log_growth[run] += math.log(length)
+                scale(1 / length, student)
+                length = norm(student)
+            # 4. Drift
+            if now.drift:
+                draw(kick, now.binary, keys.drift_key, number)
+                turn(teacher, now.drift / size, kick)
+            # 5. Evade
+            if now.evasion:
+                evade(teacher, student, length, now.evasion / size, kick, keys.drift_key, number)
+            # 6. Measure
+            if stop < len(stops) and stops[stop] == number + 1:
+                measure(measured, stop, run, teacher, student, state.log_growth[run], memories)
+                stop += 1
+
+
+def draw(vector: Floats, binary: bool, key: np.uint64, number: int) -> None:
+    """A vector of length √N: with components ±1, or uniform on the sphere."""
+    if binary:
+        draw_signs(vector, key, number)
+    else:
+        draw_normals(vector, key, number)
+        scale(math.sqrt(len(vector)) / norm(vector), vector)
+
+
+def make_query(example: Floats, student: Floats, length: float, binary: bool) -> None:
+    """Remove the example's part along the student."""
+    left = combine(1.0, example, -dot(student, example) / (length * length), student)
+    if not binary:
+        scale(math.sqrt(len(example)) / left, example)
+
+
+def give_label(field: float, now: Conditions, key: np.uint64, number: int) -> float:
+    """σ for the teacher's field v."""
+    if now.field_noise:  # this reads the stream from its far end, and the flips from its beginning
+        field = (field + now.field_noise * normal(key, ~number)) / math.sqrt(1 + now.field_noise**2)
+    label = true_label(field, now.wedge)
+    return -label if now.noise and uniform(key, number) < now.noise else label
+
+
+def learn(
+    student: Floats, length: float, memories: Floats, example: Floats, label: float,
+    now: Conditions, rule: int, told: tuple[float, float, float], alpha: float, rate: float,
+) -> float:  # fmt: skip
+    """J ← (1 - Λ/N) J + (F/N) σS, for a rule that may be `told` R, s and l. Returns the new length."""
+    size = len(student)
+    step = label * rate / size * (length if now.relative else 1.0)
+    if not now.tabula_rasa:  # then the rate is already the whole of F, and the memories stay
+        stability = 0.0 if now.queries else dot(student, example) * (label / length)
+        # Steps of one size keep a student on a lattice, where Δ is often 0. Rounding must not give it a sign.
+        stability = 0.0 if abs(stability) < ROUNDING else stability
+        step *= modulation(rule, stability, *told, alpha, memories)
+        for index in range(len(memories)):
+            memories[index] += memory_change(rule, index) * (1 / size)
+    keep = max(1 - now.decay / size, 1e-20)  # even Λ = N leaves a direction
+    new_length = combine(keep, student, step, example)
+    if new_length < ROUNDING * keep * length:  # the step has undone the student, which so pointed against it
+        new_length = combine(0.0, student, -math.copysign(SHORTEST, step) / norm(example), example)
+    elif new_length < SHORTEST:
+        scale(SHORTEST / new_length, student)
+        new_length = norm(student)
+    return new_length
+
+
+def turn(teacher: Floats, versine: float, kick: Floats) -> None:
+    """B ← cB + √(1 - c²) n, where c = 1 - `versine` and n is the direction of the kick's part across B."""
+    along = dot(teacher, kick)
+    across_squared = len(kick) - along * along
+    if across_squared > 1e-4:  # at a tiny N a ±1 kick can lie along the teacher, and give no direction
+        step = math.sqrt(versine * (2 - versine) / across_squared)
+        combine(1 - versine - step * along, teacher, step, kick)
+
+
+def evade(
+    teacher: Floats, student: Floats, length: float, angle: float, kick: Floats, key: np.uint64, number: int
+) -> None:
+    """Turn the teacher by the angle straight away from the student, as far as R = -1."""
+    overlap, spread = overlap_and_spread(teacher, student, length)
+    cosine, sine = math.cos(angle), math.sin(angle)
+    if cosine * spread + sine * overlap <= 0:
+        combine(0.0, teacher, -1 / length, student)
+    elif spread < ROUNDING:  # from R = 1 every direction leads away
+        draw(kick, False, key, ~number)
+        turn(teacher, 2 * math.sin(angle / 2) ** 2, kick)
+    else:
+        teacher_length = combine(cosine + sine * overlap / spread, teacher, -sine / (spread * length), student)
+        if abs(teacher_length - 1) > 1e-14:  # left alone, this error would grow from step to step
+            scale(1 / teacher_length, teacher)
+
+
+def overlap_and_spread(teacher: Floats, student: Floats, length: float) -> tuple[float, float]:
+    """R and s = √(1 - R²). Near R = ±1 that formula loses its digits, and s is measured on the vectors."""
+    if not length:
+        return 0.0, 1.0
+    overlap = dot(teacher, student) / length
+    if abs(overlap) < 0.9999:
+        return overlap, math.sqrt(1 - overlap * overlap)
+    return max(-1.0, min(overlap, 1.0)), norm_of_sum(1 / length, student, -overlap, teacher) + 1e-100
+
+
+def order_parameters(teacher: Floats, student: Floats, length: float, log_growth: float) -> tuple[float, float, float]:
+    overlap, spread = overlap_and_spread(teacher, student, length)
+    return overlap, spread, length * math.exp(log_growth) if log_growth else length
+
+
+def measure(
+    measured: Measured, stop: int, run: int, teacher: Floats, student: Floats, log_growth: float, memories: Floats
+) -> None:
+    length = norm(student)
+    measured.overlap[stop, run], measured.spread[stop, run] = overlap_and_spread(teacher, student, length)
+    measured.log_length[stop, run] = -math.inf if length < 2 * SHORTEST else math.log(length) + log_growth
+    for index in range(len(memories)):
+        measured.memories[stop, run, index] = memories[index]
+
+
+class PlainEngine:
+    """Starts the runs, changes their teachers, and leaves all else to `present`."""
+
+    def __init__(self, course: Course) -> None:
+        self.course, self.experiment, self.size = course, course.experiment, course.size
+        self.rule = CompiledRule(course.experiment, course.size)
+        self.kernel = single_kernel(self.rule)
+        self.most_runs = max(1, 20_000 // self.size)  # enough to make up for the cost of a call
+        state, measured = self._blank(range(1))
+        arguments = state, Conditions(), 0, 0, state.students, 0, np.empty(0), np.empty(0), course.stops, measured
+        self.present = entry_point(present, *map(typeof, arguments))
+
+    def run(self, seed: int, runs: range, progress: Callable[[int], object]) -> dict[str, Floats]:
+        """What was measured, by name, and indexed [stop, run]."""
+        size, stops, rule, spare = (
+            self.size,
+            self.course.stops,
+            SingleRule(self.rule, self.kernel),
+            new_vectors(1, self.size),
+        )
+        state, measured = self._blank(runs)
+        self._start(state, seed, runs)
+        for piece in self.course.pieces(progress):
+            if piece.begins_stretch:
+                now, teachers = self._conditions(piece.stretch), state.teachers[:, :size]
+                rule.enter(piece.stretch.phase)
+                for number, switch in piece.stretch.switches.items():
+                    teachers[:] = next_teachers(seed, runs, number, teachers, switch.overlap)
+            due = Measured(*(values[piece.due] for values in measured))
+            self.present(
+                state, now, rule.handle, size, spare, piece.first, piece.alpha, piece.rates, stops[piece.due], due
+            )
+            rule.check()
+        found = measured._asdict()
+        memories = found.pop("memories").transpose(2, 0, 1)
+        return found | dict(zip(self.experiment.rule.definition.memories, memories, strict=True))
+
+    def _blank(self, runs: range) -> tuple[State, Measured]:
+        count, stops, memories = len(runs), len(self.course.stops), len(self.experiment.rule.definition.memories)
+        state = State(
+            teachers=new_vectors(count, self.size),
+            students=new_vectors(count, self.size),
+            log_growth=np.zeros(count),
+            memories=np.empty((count, memories)),
+            keys=np.empty(count, KEYS),
+        )
+        numbers = {name: np.empty((stops, count)) for name in Measured._fields}
+        return state, Measured(**numbers | {"memories": np.empty((stops, count, memories))})
+
+    def _start(self, state: State, seed: int, runs: range) -> None:
+        size, start, definition = self.size, self.experiment.start, self.experiment.rule.definition
+        state.keys[:], state.memories[:] = run_keys(seed, runs).view(KEYS)[:, 0], [*definition.memories.values()]
+        if isinstance(start, Start):
+            state.teachers[:, :size], directions = first_teachers_and_students(seed, runs, size, start.overlap)
+            state.students[:, :size] = directions * (1.0 if definition.scale_free else start.length)
+        else:
+            state.teachers[:, :size] = first_teachers(seed, runs, size)
+
+    def _conditions(self, stretch: Stretch) -> Conditions:
+        known = dict(self.experiment) | stretch.phase._asdict() | stretch._asdict()
+        known["binary"] = self.experiment.inputs == "binary"
+        known["reads_state"] = bool({"overlap", "spread", "length"} & self.experiment.rule.definition.inputs)
+        return Conditions(*(known[name] for name in Conditions._fields))
