@@ -1,8 +1,11 @@
 """The functions that users call. Each checks its input and hands the work to an engine."""
 
 import functools
+import math
 import os
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
@@ -59,7 +62,7 @@ def stationary(experiment: Experiment, *, extra: Iterable[str] = ()) -> "Series[
 
 @functools.cache
 def _index(*names: str) -> "Index[str]":
-    """Made once, since it takes a tenth of the time of a stationary value."""
+    """Made once, since pandas takes longer over an index of strings than over the rest of a small table."""
     from pandas import Index
 
     return Index(names)
@@ -127,12 +130,10 @@ def simulate(
     Returns:
         The columns of `integrate`, then their standard errors as `overlap_sem` and so on.
     """
-    times, tallies = _times(experiment, alpha), {name: Tally() for name in chosen(experiment, extra)}
+    times, names, tally = _times(experiment, alpha), chosen(experiment, extra), Tally()
     for batch in _batches(experiment, times, size, runs, seed, threads, progress):
-        for name, tally in tallies.items():
-            tally.add(batch[name])
-    means = {name: tally.mean for name, tally in tallies.items()}
-    return _table({"alpha": times} | means | {f"{name}_sem": tally.sem for name, tally in tallies.items()})
+        tally.add(np.array([batch[name] for name in names]))
+    return _table_of_floats(["alpha", *names, *(f"{name}_sem" for name in names)], [times, *tally.mean, *tally.sem])
 
 
 def simulate_runs(
@@ -166,21 +167,36 @@ def _batches(
     most = limits.POINTS * BATCH // min(runs, BATCH)
     if len(alpha) > most:
         raise InputError(f"{len(alpha)} values are too many for {runs} runs. The limit is {most}.", "alpha")
-    from tqdm import tqdm
-
     from online_perceptron.tasks.coupling import ensemble_of
 
     ensemble = ensemble_of(experiment, alpha, size)
-    examples = ensemble.examples
-    with tqdm(
-        total=runs * examples, unit=" examples", unit_scale=True, delay=2, leave=False, disable=not progress
-    ) as bar:
+    with closing(_LateBar(runs * ensemble.examples, progress)) as bar:
         for batch in batches(runs):
 
             def report(share: float, batch: range = batch) -> None:
-                bar.update(int((batch.start + share * len(batch)) * examples) - bar.n)
+                bar.show(int((batch.start + share * len(batch)) * ensemble.examples))
 
             yield ensemble.run(seed, batch, threads, report)
+
+
+class _LateBar:
+    """A progress bar that is made only after two seconds, so that a short simulation does not pay for it."""
+
+    def __init__(self, total: int, is_wanted: bool) -> None:
+        self.total, self.due = total, time.monotonic() + (2 if is_wanted else math.inf)
+        self.bar: Any = None
+
+    def show(self, done: int) -> None:
+        if self.bar is not None:
+            self.bar.update(done - self.bar.n)
+        elif time.monotonic() > self.due:
+            from tqdm import tqdm
+
+            self.bar = tqdm(total=self.total, initial=done, unit=" examples", unit_scale=True, leave=False)
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
 
 
 def available_cores() -> int:
@@ -218,3 +234,10 @@ def _table(columns: dict[str, Any]) -> "DataFrame":
     from pandas import DataFrame
 
     return DataFrame(columns)
+
+
+def _table_of_floats(names: list[str], columns: list[Floats]) -> "DataFrame":
+    """The same as one block, which is several times quicker to make."""
+    from pandas import DataFrame
+
+    return DataFrame(np.array(columns).T, columns=_index(*names).view(), copy=False)

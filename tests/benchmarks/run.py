@@ -1,6 +1,8 @@
 """Measures us beside the C and NumPy baselines, and prints the tables of docs/performance.md.
 
-python tests/benchmarks/run.py [sizes] [narrow] [rules] [threads] [theory] [features] [interfaces] [workflow] [scaling]
+python tests/benchmarks/run.py [SECTION ...]
+
+The sections are sizes, short, plain, narrow, rules, threads, theory, features, interfaces, workflow and scaling.
 """
 
 import math
@@ -12,11 +14,13 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
 import online_perceptron as op
 from online_perceptron.maths import exp
+from online_perceptron.simulation import choice
 from online_perceptron.simulation.costs import seconds_per_run
 
 HERE = Path(__file__).parent
@@ -38,12 +42,12 @@ def own_scalar_rule(stability, width=0.5):
     return width * math.erfc(stability / width) / 2
 
 
-def seconds(action, repeats=1):
+def seconds(action, repeats=1, clock=time.perf_counter):
     times = []
     for _ in range(repeats):
-        began = time.perf_counter()
+        began = clock()
         action()
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return min(times)
 
 
@@ -92,12 +96,12 @@ def numpy_baseline(size):
     return float(shell(sys.executable, HERE / "baseline.py", size, 50, max(10, 10**6 // size)).split()[0])
 
 
-def ours(size, runs=50, threads=1, **keys):
+def ours(size, runs=50, threads=1, clock=time.process_time, **keys):
     experiment = op.Experiment(**WORKLOAD | keys)
     examples = max(4000, round(0.5 * size / seconds_per_run(experiment, size, experiment.first_alpha + 1) / runs))
     alpha = experiment.first_alpha + examples / size
     op.simulate(experiment, experiment.first_alpha + 1, min(size, 99), 8)
-    taken = seconds(lambda: op.simulate(experiment, alpha, size, runs, threads=threads, progress=False))
+    taken = seconds(lambda: op.simulate(experiment, alpha, size, runs, threads=threads, progress=False), clock=clock)
     return taken / runs / examples * 1e9
 
 
@@ -120,6 +124,37 @@ def sizes(cases=CASES):
     for size, runs in cases:
         c, binary, spherical = in_turn(partial(c_baseline, size), *both(size, runs), rounds=5 if size < 10**5 else 1)
         row(size, runs, numpy_baseline(size), c, binary, c / binary, spherical, c / spherical)
+
+
+def short_call(size, inputs, points):
+    """The median of many whole calls, each with its own seed as in a sweep."""
+    experiment, alpha = op.Experiment(**WORKLOAD, inputs=inputs), np.linspace(0, 10, points + 1)[1:]
+    calls = [partial(op.simulate, experiment, alpha, size, 50, seed, threads=1) for seed in range(41)]
+    return np.median([seconds(call, clock=time.process_time) for call in calls]) / (50 * 10 * size) * 1e9
+
+
+def short():
+    header = "N", "Points", "C", "±1", "C / ±1", "Spherical", "C / spherical"
+    table("Nanoseconds for each example in a call for 50 runs to α = 10, set-up included, on one core", *header)
+    for size, points in [(127, 1), (139, 1), (149, 1), (173, 1), (149, 20), (149, 100)]:
+        calls = [partial(short_call, size, inputs, points) for inputs in INPUTS]
+        c, binary, spherical = in_turn(partial(c_baseline, size), *calls)
+        row(size, points, c, binary, c / binary, spherical, c / spherical)
+
+
+def plain():
+    cases = {
+        "±1": {"inputs": "binary"},
+        "±1, evasion": {"inputs": "binary", "evasion": 0.05},
+        "±1, synaptic noise": {"inputs": "binary", "synaptic_noise": 0.1},
+        "spherical": {"inputs": "spherical"},
+    }
+    table("The plain engine on one core: C over it", "N", "C, ns", *cases)
+    with mock.patch.dict(choice.FAST_PATHS, clear=True):
+        for size in (100, 111, 149, 347, 1000, 2503, 10**4):
+            measures = [partial(ours, size, 4, **keys) for keys in cases.values()]
+            c, *times = in_turn(partial(c_baseline, size), *measures, rounds=3)
+            row(size, c, *np.divide(c, times))
 
 
 def narrow():
@@ -168,7 +203,9 @@ def rules():
 def threads():
     table("The speed of two threads over that of one", "N", "Runs", "±1", "Spherical")
     for size, runs in [(149, 50), (149, 1000), (149, 10**4), (3000, 50), (10**5, 2)]:
-        times = in_turn(*both(size, runs, 1), *both(size, runs, 2), rounds=3)
+        times = in_turn(
+            *(each for count in (1, 2) for each in both(size, runs, count, clock=time.perf_counter)), rounds=3
+        )
         row(size, runs, *np.divide(times[:2], times[2:]))
 
 
@@ -325,9 +362,8 @@ def scaling():
 
 
 if __name__ == "__main__":
-    sections = {
-        each.__name__: each for each in (sizes, narrow, rules, threads, theory, features, interfaces, workflow, scaling)
-    }
+    everything = sizes, short, plain, narrow, rules, threads, theory, features, interfaces, workflow, scaling
+    sections = {each.__name__: each for each in everything}
     if not {*sys.argv[1:]} <= sections.keys():
         sys.exit(__doc__)
     for section in sys.argv[1:] or sections:

@@ -18,12 +18,17 @@ Known = Mapping[str, Callable[[Any], bool]]
 
 
 def engine_of(experiment: Experiment) -> str:
-    return next((name for name, known in FAST_PATHS.items() if _knows(known, experiment)), PLAIN)
+    for name, known in FAST_PATHS.items():
+        if known["inputs"](experiment.inputs) and _knows(known, experiment):
+            return name
+    return PLAIN
 
 
 def _knows(known: Known, keys: BaseModel) -> bool:
     fields = type(keys).model_fields
-    return all(known[name](value) if name in known else value == fields[name].default for name, value in keys)
+    return all(
+        known[name](value) if name in known else value == fields[name].default for name, value in vars(keys).items()
+    )
 
 
 def _is_number(value: Any) -> bool:

@@ -57,7 +57,7 @@ class Ensemble:
                     blocks = [*pool.map(run_block, self._blocks(runs, threads))]
                 finally:
                     interrupted.set()
-        values = self._observe({name: np.hstack([each.pop(name) for each in blocks]) for name in [*blocks[0]]})
+        values = self._observe({name: np.concatenate([each.pop(name) for each in blocks], 1) for name in [*blocks[0]]})
         return {name: values.pop(name)[self.order] for name in [*values]}
 
     def _blocks(self, runs: range, threads: int) -> Iterator[range]:

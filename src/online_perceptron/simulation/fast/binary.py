@@ -19,6 +19,8 @@ from online_perceptron.simulation.streams import GOLDEN
 from online_perceptron.simulation.teachers import first_teachers, first_teachers_and_students, next_teachers
 
 CACHE_BYTES = 300_000
+# A word of signs has two bits for each row of its chunk. This marks the first of each.
+FIRST_BITS = 0x55555555
 # Rounding leaves less than this of a field that is really 0: after many steps, and after the first alone.
 TIE, FIRST_TIE = 1e-5, 3e-7
 
@@ -165,8 +167,8 @@ class BinaryBlock:
 
 def _bits_in_use(size: int, rows: int, chunks: int) -> np.ndarray:
     """A word for each column of each chunk, with the first bit set for each row in which it has a component."""
-    places = np.arange(chunks * CHUNK * ROW).reshape(chunks, CHUNK, ROW)
-    is_used = (rows * ROW - size <= places) & (places < rows * ROW)
     words = aligned_zeros((chunks, ROW), np.uint32)
-    words[:] = (is_used << 2 * np.arange(CHUNK)[:, None]).sum(1)
+    words[:] = FIRST_BITS
+    words[-1] = FIRST_BITS >> 2 * (chunks * CHUNK - rows)
+    words[0, : rows * ROW - size] -= 1  # the filling
     return words

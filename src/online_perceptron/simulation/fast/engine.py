@@ -38,6 +38,9 @@ from online_perceptron.simulation.fast.step import (
 )
 from online_perceptron.simulation.streams import run_keys
 
+COUNTS, FLOATS = numba.int64[::1], numba.float64[::1]
+ADVANCE_TAKES = numba.int64, COUNTS, COUNTS, numba.int64, FLOATS, FLOATS, COUNTS, numba.float64[:, :, ::1]
+
 
 def advance(
     address: int,
@@ -76,9 +79,7 @@ class FastEngine:
         self.rule = CompiledRule(course.experiment, course.size)
         self.most_runs = block.most_runs(course.size)
         self.kernels = {stretch.examples.start: self._kernels(stretch) for stretch in course.stretches}
-        counts, floats = numba.int64[::1], numba.float64[::1]
-        signature = numba.int64, counts, counts, numba.int64, floats, floats, counts, numba.float64[:, :, ::1]
-        self.advance = entry_point(advance, *signature)
+        self.advance = entry_point(advance, *ADVANCE_TAKES)
 
     def run(self, seed: int, runs: range, progress: Callable[[int], object]) -> dict[str, Floats]:
         """The state, by name, and indexed [stop, run]."""
@@ -114,9 +115,8 @@ class FastEngine:
             size=self.size,
             **self.rule.as_fields(definition.memories),
         )
-        for name, keys in zip(KEYS, run_keys(seed, runs).T, strict=True):
-            lanes[name] = keys[-1]  # the spare lanes repeat the last run
-            lanes[name][: len(runs)] = keys
+        keys = run_keys(seed, runs).take(np.arange(LANES), axis=0, mode="clip")  # the spare lanes repeat the last run
+        assign(lanes, **dict(zip(KEYS, keys.T, strict=True)))
         return lanes
 
     def _enter(self, stretch: Stretch, block: SphericalBlock | BinaryBlock) -> None:
