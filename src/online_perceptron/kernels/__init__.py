@@ -1,1 +1,1 @@
-"""Compiles plain formulas, a rule among them, into cached loops that both engines call."""
+"""Compiles plain formulas, a rule among them, into cached loops that the theory and the simulations call."""

@@ -1,9 +1,9 @@
 """Arithmetic on contiguous float64 vectors of one length, for compiled code.
 
-    dot(x, y)                 x·y
+    dot(x, y), norm(x)        x·y and |x|
     combine(a, x, b, y)       x ← ax + by, and returns the new |x|
     norm_of_sum(a, x, b, y)   |ax + by|, and leaves x alone
-    scale(a, x)               x ← ax
+    rescale(a, x)             x ← ax, and returns the new |x|
     fill_with_signs(x, i, w)  up to 64 components from x[i] on become ±1, by the bits of the word w
 
 numba sums several terms at once only if it may reorder them, and then the result depends on the processor.
@@ -131,8 +131,10 @@ def _combine(components: Components, a: Any, x: Any, b: Any, y: Any) -> Any:
 
 
 @componentwise(REAL, VECTOR)
-def scale(components: Components, a: Any, x: Any) -> None:
-    components.store(x, components.times(a, x))
+def _rescale(components: Components, a: Any, x: Any) -> Any:
+    values = components.times(a, x)
+    components.store(x, values)
+    return values, values
 
 
 @intrinsic
@@ -159,6 +161,10 @@ def norm(x: Floats) -> float:
 
 def combine(a: float, x: Floats, b: float, y: Floats) -> float:
     return math.sqrt(_combine(a, x, b, y))
+
+
+def rescale(a: float, x: Floats) -> float:
+    return math.sqrt(_rescale(a, x))
 
 
 def norm_of_sum(a: float, x: Floats, b: float, y: Floats) -> float:

@@ -1,7 +1,8 @@
 """The plain engine: the model with explicit vectors, one run and one example at a time.
 
 `present` is "One step" of docs/model.md, and the functions after it are its parts. numba compiles them once for all
-rules. B is the `teacher`, J the `student`, S the `example` and σ the `label`.
+rules. B is the `teacher`, J the `student`, S the `example` and σ the `label`. A `kick` is a random vector.
+`combine(a, x, b, y)` is x ← ax + by and `rescale(a, x)` is x ← ax, and both return the new length of x.
 """
 
 import math
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import typeof
 
-from online_perceptron.kernels.algebra import combine, dot, new_vectors, norm, norm_of_sum, scale
+from online_perceptron.kernels.algebra import combine, dot, new_vectors, norm, norm_of_sum, rescale
 from online_perceptron.kernels.compiler import entry_point
 from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.kernels.single import SingleRule, memory_change, modulation, single_kernel
@@ -25,6 +26,8 @@ from online_perceptron.simulation.teachers import first_teachers, first_teachers
 ROUNDING = 1e-10
 # A student of length 0 keeps its direction, in a vector of this length.
 SHORTEST = 1e-130
+# R, s and l for a rule that reads none of them, and so need not wait for them to be measured.
+UNTOLD = (0.0, 1.0, 1.0)
 
 
 class Conditions(NamedTuple):
@@ -36,8 +39,8 @@ class Conditions(NamedTuple):
     field_noise: float = 0.0
     noise: float = 0.0
     tabula_rasa: bool = False
-    reads_state: bool = False
-    relative: bool = False
+    reads_state: bool = False  # whether the rule reads R, s or l
+    relative: bool = False  # whether the rate is in units of l
     decay: float = 0.0
     synaptic_noise: float = 0.0
     drift: float = 0.0
@@ -68,7 +71,7 @@ def present(
     first: int, alpha: Floats, rates: Floats, stops: Counts, measured: Measured,
 ) -> None:  # fmt: skip
     """Give each run the examples from number `first` on, one for each α, and measure it after each of `stops`."""
-    example = kick = spare[0, :size]  # an example has been learnt before any kick is drawn
+    example = kick = spare[0, :size]  # they share one vector, since the example is done with when a kick is drawn
     for run in range(len(state.keys)):
         teacher, student = state.teachers[run, :size], state.students[run, :size]
         memories, keys = state.memories[run], state.keys[run]
@@ -84,18 +87,15 @@ def present(
             # 2. Label
             label = give_label(dot(teacher, example), now, keys.label_key, number)
             # 3. Learn
+            told = order_parameters(teacher, student, length, state.log_growth[run]) if now.reads_state else UNTOLD
             old_length = length
-            told = (0.0, 1.0, 1.0)
-            if now.reads_state:
-                told = order_parameters(teacher, student, length, state.log_growth[run])
             length = learn(student, length, memories, example, label, now, rule, told, alpha[at], rates[at])
             if now.synaptic_noise:
                 draw_normals(kick, keys.synapse_key, number)
                 length = combine(1.0, student, math.sqrt(2 * now.synaptic_noise) * old_length / size, kick)
             if now.relative and not 1e-30 < length < 1e30:  # only the direction matters, and J must not overflow
                 state.log_growth[run] += math.log(length)
-                scale(1 / length, student)
-                length = norm(student)
+                length = rescale(1 / length, student)
             # 4. Drift
             if now.drift:
                 draw(kick, now.binary, keys.drift_key, number)
@@ -115,14 +115,14 @@ def draw(vector: Floats, binary: bool, key: np.uint64, number: int) -> None:
         draw_signs(vector, key, number)
     else:
         draw_normals(vector, key, number)
-        scale(math.sqrt(len(vector)) / norm(vector), vector)
+        rescale(math.sqrt(len(vector)) / norm(vector), vector)
 
 
 def make_query(example: Floats, student: Floats, length: float, binary: bool) -> None:
     """Remove the example's part along the student."""
     left = combine(1.0, example, -dot(student, example) / (length * length), student)
     if not binary:
-        scale(math.sqrt(len(example)) / left, example)
+        rescale(math.sqrt(len(example)) / left, example)
 
 
 def give_label(field: float, now: Conditions, key: np.uint64, number: int) -> float:
@@ -149,11 +149,10 @@ def learn(
             memories[index] += memory_change(rule, index) * (1 / size)
     keep = max(1 - now.decay / size, 1e-20)  # even Λ = N leaves a direction
     new_length = combine(keep, student, step, example)
-    if new_length < ROUNDING * keep * length:  # the step has undone the student, which so pointed against it
+    if new_length < ROUNDING * keep * length:  # the step has undone the student, so their directions were opposite
         new_length = combine(0.0, student, -math.copysign(SHORTEST, step) / norm(example), example)
     elif new_length < SHORTEST:
-        scale(SHORTEST / new_length, student)
-        new_length = norm(student)
+        new_length = rescale(SHORTEST / new_length, student)
     return new_length
 
 
@@ -180,7 +179,7 @@ def evade(
     else:
         teacher_length = combine(cosine + sine * overlap / spread, teacher, -sine / (spread * length), student)
         if abs(teacher_length - 1) > 1e-14:  # left alone, this error would grow from step to step
-            scale(1 / teacher_length, teacher)
+            rescale(1 / teacher_length, teacher)
 
 
 def overlap_and_spread(teacher: Floats, student: Floats, length: float) -> tuple[float, float]:
@@ -194,6 +193,7 @@ def overlap_and_spread(teacher: Floats, student: Floats, length: float) -> tuple
 
 
 def order_parameters(teacher: Floats, student: Floats, length: float, log_growth: float) -> tuple[float, float, float]:
+    """R, s and l."""
     overlap, spread = overlap_and_spread(teacher, student, length)
     return overlap, spread, length * math.exp(log_growth) if log_growth else length
 
