@@ -21,7 +21,7 @@ from online_perceptron.model.state import MEMORIES, STATE
 
 LANES = 56
 
-# What a simulation records. `doublings` is the growth that was taken out of the length.
+# What a fast path records. `doublings` is the growth that was taken out of the length.
 RECORDED = ("doublings", *STATE)
 CHANGES = tuple(f"{name}_change" for name in MEMORIES)
 PARAMETERS = tuple(f"parameter_{index}" for index in range(limits.PARAMETERS))
@@ -33,8 +33,8 @@ PER_LANE = (
     *("step", "ratio", "sideways"),  # what learning and drift hand on
     *("exponential", "angle_sine", "angle_cosine", "chi_square"),  # draws for spherical inputs
     *("teacher_input", "student_input", "teacher_kick", "student_kick", "input_kick"),  # dot products
-    *("teacher_scale", "student_scale", "out_of_range"),  # the factors outside explicit vectors
-    *("student_step", "teacher_step", "turn", "removed"),  # the update that those vectors await
+    *("teacher_scale", "student_scale", "out_of_range"),  # the factors outside the vectors of the ±1 pass
+    *("student_step", "teacher_step", "turn", "removed"),  # the steps that wait to be applied to them
     *("earlier_student_step", "earlier_teacher_step"),
     *("weight", "chance", "pull"),  # a quadrature node
 )
@@ -46,31 +46,14 @@ SHARED = (
     *("decay", "synaptic_noise", "annealing", "optimal", "scale_free", "begin", "unit", "gain"),  # the flow
 )
 COUNTS = (
-    "count",
-    "failed",
-    "memories",
-    "rows",
-    "chunks",
-    "rewritten",
-    "must_rewrite",
-    "measuring",
-    "splits",
-    "coarse",
-    "kink_count",
+    *("count", "failed"),  # how many lanes are in use, and whether the rule has raised an exception
+    *("rows", "chunks", "rewritten", "must_rewrite", "measuring"),  # the ±1 pass
+    *("memories", "splits", "coarse", "kink_count"),  # the flow
 )
 ADDRESSES = (
-    "address",
-    "vectors",
-    "students",
-    "keys",
-    "signs",
-    "real",
-    "in_use",
-    "scratch",
-    "sums",
-    "kinks",
-    "weigh_kernel",
-    "rule_kernel",
+    *("address", "rule_kernel", "sums"),
+    *("vectors", "students", "keys", "signs", "real", "in_use"),  # the ±1 pass
+    *("scratch", "kinks", "weigh_kernel"),  # the flow
 )
 
 LAYOUT: Any = np.dtype(

@@ -52,13 +52,14 @@ class Course:
     def __init__(self, experiment: Experiment, size: int, stops: Counts, optimal: RateCurve | None) -> None:
         self.experiment, self.size, self.stops, self.optimal = experiment, size, stops, optimal
         self.first_modulation = experiment.first_modulation(size) if self._meets_tabula_rasa(0) else 1.0
+        self.phases = experiment.phases()
         self.stretches = list(self._stretches())
 
     def pieces(self, progress: Callable[[int], object]) -> Iterator[Piece]:
         """All examples, in pieces that take about the same time. `progress` hears how many each one had."""
         count = 1
         if self.stops[0] == 0:  # a measurement at the start comes before any switch there
-            start = Stretch(range(0), self.experiment.phases()[0], {}, False, False, False)
+            start = Stretch(range(0), self.phases[0], {}, False, False, False)
             yield Piece(start, 0, np.empty(0), np.empty(0), slice(1))
         for stretch in self.stretches:
             waiting = stretch.examples
@@ -101,7 +102,7 @@ class Course:
         breaks = {1} if self._meets_tabula_rasa(0) else {size} if self.optimal else set()
         switches: dict[int, Switch] = {}
         number = 0
-        for phase in experiment.phases():
+        for phase in self.phases:
             begin, end = (
                 round(min((edge - experiment.first_alpha) * size, total)) for edge in (phase.begin, phase.end)
             )

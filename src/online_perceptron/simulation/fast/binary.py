@@ -136,7 +136,7 @@ class BinaryBlock:
 
     @staticmethod
     def most_runs(size: int) -> int:
-        """How many to put in a block: as many as stay in a core's own cache."""
+        """How many runs to put in a block: as many as stay in a core's own cache."""
         return max(1, min(LANES, CACHE_BYTES // (12 * size)))
 
     @staticmethod

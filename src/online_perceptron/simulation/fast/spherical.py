@@ -22,31 +22,36 @@ def draw_for_input(input_key: uint64, example: uint64) -> tuple[float, float, fl
     return polar(random_word(input_key, example))
 
 
-@writes("exponential", "angle_sine", "angle_cosine")
-def draw_for_drift(drift_key: uint64, example: uint64) -> tuple[float, float, float]:
-    return polar(random_word(drift_key, example))
+@writes("exponential", "angle_sine")
+def draw_for_drift(drift_key: uint64, example: uint64) -> tuple[float, float]:
+    exponential, sine, _ = polar(random_word(drift_key, example))
+    return exponential, sine
 
 
 @writes("teacher_field", "student_field", "square")
 def place_input(
     exponential: float, angle_sine: float, angle_cosine: float, overlap: float, spread: float, size: float
 ) -> tuple[float, float, float]:
+    """v, u and |S|² for an input that is uniform on the sphere."""
     radius = projected_length(exponential, size, size)
     return radius * angle_sine, radius * (overlap * angle_sine + spread * angle_cosine), size
 
 
 @writes("teacher_field", "student_field", "square")
 def place_query(exponential: float, angle_sine: float, spread: float, size: float) -> tuple[float, float, float]:
+    """The same for a query, which is uniform in the N - 1 dimensions across the student."""
     return spread * angle_sine * projected_length(exponential, size - 1, size), 0.0, size
 
 
 @writes("sideways")
 def place_turn(exponential: float, angle_sine: float, spread: float, size: float) -> float:
+    """The component of the student's direction along a random unit vector across the teacher."""
     return spread * angle_sine * projected_length(exponential, size - 1, 1.0)
 
 
 @writes("overlap", "spread")
 def place_teacher(exponential: float, angle_sine: float, size: float) -> tuple[float, float]:
+    """R and s for an independent teacher."""
     overlap = float(angle_sine * projected_length(exponential, size, 1.0))
     return overlap, math.sqrt(abs(1 - overlap * overlap))
 
@@ -112,7 +117,7 @@ class SphericalBlock:
 
     @staticmethod
     def most_runs(size: int) -> int:
-        """How many to put in a block."""
+        """How many runs to put in a block."""
         return LANES
 
     @staticmethod
