@@ -89,6 +89,11 @@ def test_so_does_a_new_kind_of_value(inputs):
     assert engine_of(experiment.model_copy(update={"switches": (Return(alpha=1),)})) == FAST[inputs]
 
 
+def test_the_plain_engine_refuses_a_size_that_only_the_chain_can_take():
+    with pytest.raises(op.InputError, match=r"size: .* limit for explicit vectors"):
+        op.simulate(Longer(rule="hebb", novelty=1), 1e-6, size=10**7, runs=1)
+
+
 def test_a_further_measurement_passes_by_its_name(monkeypatch):
     run = PlainEngine.run
 

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import typeof
 
+from online_perceptron import limits
+from online_perceptron.errors import InputError
 from online_perceptron.kernels.algebra import combine, dot, new_vectors, norm, norm_of_sum, rescale
 from online_perceptron.kernels.compiler import entry_point
 from online_perceptron.kernels.rule import CompiledRule
@@ -213,6 +215,8 @@ class PlainEngine:
 
     def __init__(self, course: Course) -> None:
         self.course, self.experiment, self.size = course, course.experiment, course.size
+        if self.size > limits.BINARY_SIZE:
+            raise InputError(f"{self.size} is past the limit for explicit vectors, {limits.BINARY_SIZE}.", "size")
         self.rule = CompiledRule(course.experiment, course.size)
         self.kernel = single_kernel(self.rule)
         self.most_runs = max(1, 20_000 // self.size)  # enough to make up for the cost of a call
