@@ -116,7 +116,8 @@ class FastEngine:
             **self.rule.as_fields(definition.memories),
         )
         keys = run_keys(seed, runs).take(np.arange(LANES), axis=0, mode="clip")  # the spare lanes repeat the last run
-        assign(lanes, **dict(zip(KEYS, keys.T, strict=True)))
+        for name, column in zip(KEYS, keys.T, strict=True):
+            lanes[name] = column
         return lanes
 
     def _enter(self, stretch: Stretch, block: SphericalBlock | BinaryBlock) -> None:
