@@ -10,6 +10,7 @@ import pytest
 from matplotlib import pyplot
 
 import online_perceptron as op
+from online_perceptron.bars import LateBar
 
 HEBB = op.Experiment(rule="hebb", noise=0.1)
 PLAIN = {"inputs": "binary", "evasion": 0.1}  # no fast path takes this
@@ -138,7 +139,8 @@ def test_importing_loads_no_heavy_library():
 @pytest.mark.parametrize(("keys", "threads"), [({"inputs": "binary"}, 2), (PLAIN, 1)], ids=str)
 def test_a_long_simulation_shows_progress_and_stops_on_ctrl_c(keys, threads):
     process = python(
-        "import signal, online_perceptron as op; signal.signal(2, signal.default_int_handler); "
+        "import signal, sys, online_perceptron as op; signal.signal(2, signal.default_int_handler); "
+        "sys.modules['ipykernel'] = sys; "  # A pipe gets a bar only from a notebook.
         f"op.simulate(op.Experiment(rule='hebb', **{keys}), 1e5, size=10_000, threads={threads})"
     )
     try:
@@ -150,6 +152,13 @@ def test_a_long_simulation_shows_progress_and_stops_on_ctrl_c(keys, threads):
         assert "KeyboardInterrupt" in process.communicate(timeout=20)[1]
     finally:
         process.kill()
+
+
+def test_a_file_gets_no_progress_bar(capsys):
+    bar = LateBar(10)
+    bar.due -= 3
+    bar.show(1), bar.show(2), bar.close()
+    assert capsys.readouterr().err == ""
 
 
 def test_a_script_s_own_rule_goes_through_a_pool(tmp_path):

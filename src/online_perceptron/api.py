@@ -1,9 +1,7 @@
 """The functions that users call. Each checks its input and hands the work to an engine."""
 
 import functools
-import math
 import os
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from types import SimpleNamespace
@@ -13,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from online_perceptron import limits
+from online_perceptron.bars import LateBar
 from online_perceptron.errors import InputError, located
 from online_perceptron.model.bounds import checked_bounds
 from online_perceptron.model.experiment import RUNS, SEED, SIZE, Experiment
@@ -125,7 +124,8 @@ def simulate(
         seed: With a run's number it fixes that run, whatever the number of runs or threads.
         threads: How many cores to use; by default all.
         extra: More columns, as for `integrate`.
-        progress: Whether a simulation that takes over two seconds shows a progress bar.
+        progress: Whether a simulation that takes over two seconds shows a progress bar, on a terminal or in a
+            notebook.
 
     Returns:
         The columns of `integrate`, then their standard errors as `overlap_sem` and so on.
@@ -170,33 +170,13 @@ def _batches(
     from online_perceptron.tasks.coupling import ensemble_of
 
     ensemble = ensemble_of(experiment, alpha, size)
-    with closing(_LateBar(runs * ensemble.examples, progress)) as bar:
+    with closing(LateBar(runs * ensemble.examples, progress, unit=" examples", unit_scale=True)) as bar:
         for batch in batches(runs):
 
             def report(share: float, batch: range = batch) -> None:
                 bar.show(int((batch.start + share * len(batch)) * ensemble.examples))
 
             yield ensemble.run(seed, batch, threads, report)
-
-
-class _LateBar:
-    """A progress bar that is made only after two seconds, so that a short simulation does not pay for it."""
-
-    def __init__(self, total: int, is_wanted: bool) -> None:
-        self.total, self.due = total, time.monotonic() + (2 if is_wanted else math.inf)
-        self.bar: Any = None
-
-    def show(self, done: int) -> None:
-        if self.bar is not None:
-            self.bar.update(done - self.bar.n)
-        elif time.monotonic() > self.due:
-            from tqdm import tqdm
-
-            self.bar = tqdm(total=self.total, initial=done, unit=" examples", unit_scale=True, leave=False)
-
-    def close(self) -> None:
-        if self.bar is not None:
-            self.bar.close()
 
 
 def available_cores() -> int:

@@ -214,3 +214,20 @@ def test_a_parameter_may_have_the_name_of_a_further_input():
     np.testing.assert_allclose(
         theory(mine, evasion=0.1), theory({"name": "adaline", "kappa": 0.5}, evasion=0.1), atol=1e-10
     )
+
+
+@pytest.mark.parametrize(
+    ("engine", "keys"),
+    [(op.simulate, {}), (op.simulate, {"inputs": "binary"}), (op.simulate, {"inputs": "binary", "evasion": 0.1})],
+)
+def test_a_rule_that_indexes_past_its_table_is_shown_its_line(engine, keys):
+    table = np.ones(3)
+
+    @op.rule
+    def tabled(alpha):
+        return table[int(alpha)]
+
+    with pytest.raises(
+        op.RuleError, match=r"test_own_rules\.py, line \d+: the rule tabled fails at alpha = 3.*IndexError"
+    ):
+        engine(op.Experiment(rule=tabled, **keys), ALPHA)

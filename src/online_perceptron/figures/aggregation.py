@@ -2,9 +2,10 @@
 
 import functools
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from pathlib import Path
 
-from online_perceptron.bars import progress_bar
+from online_perceptron.bars import LateBar
 from online_perceptron.figures.table import Load, Rows
 from online_perceptron.store import files
 from online_perceptron.store.files import Result
@@ -30,11 +31,12 @@ def loader(jobs: Iterable[Job], results: Path) -> Load:
 def compute(jobs: list[Job], results: Path, threads: int) -> Load:
     """Run here and now the jobs whose files are missing. A bar shows any that takes over two seconds."""
     due = [job for job in jobs if not (results / job.path).exists()]
-    with progress_bar(sum(job.seconds() for job in due), bar_format="{l_bar}{bar}| {elapsed} gone") as bar:
-        for job in due:
+    seconds = [job.seconds() for job in due]
+    with closing(LateBar(sum(seconds), bar_format="{l_bar}{bar}| {elapsed} gone")) as bar:
+        for index, job in enumerate(due):
 
-            def report(share: float, where: str, before: float = bar.n, own: float = job.seconds()) -> None:
-                bar.update(min(before + share * own, bar.total or 0) - bar.n)
+            def report(share: float, where: str, index: int = index) -> None:
+                bar.show(sum(seconds[:index]) + share * seconds[index])
 
             job.run(results, threads, False, report)
     return loader(jobs, results)

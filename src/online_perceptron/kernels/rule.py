@@ -5,6 +5,7 @@ import linecache
 import math
 import random
 import re
+import traceback
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -92,6 +93,23 @@ class CompiledRule:
         kinds = int64, int64, int64, int64[::1], float64[:, ::1], float64[:, ::1]
         entry_point(tabulate, *kinds)(lanes["address"], self.address, width, offsets, table, answers)
         return answers
+
+    def fault(self, lanes: Lanes) -> RuleError:
+        """Why the kernel raised an exception. Compiled code names no line, so Python is given the same examples."""
+        name = self.definition.name
+        for lane in range(LANES):
+            fields = {each: lanes[self.fields.get(each, each)] for each in self.definition.inputs}
+            known = {each: float(value[lane] if np.ndim(value) else value) for each, value in fields.items()}
+            try:
+                with np.errstate(all="ignore"):
+                    for formula, _ in self._formulas():
+                        self.definition.evaluate(formula, known)
+            except Exception as error:
+                place = traceback.extract_tb(error.__traceback__)[-1]
+                where = ", ".join(f"{each} = {known[each]:g}" for each in sorted(known))
+                cause = f"{type(error).__name__}: {error}"
+                return RuleError(f"{place.filename}, line {place.lineno}: the rule {name} fails at {where}: {cause}")
+        return RuleError(f"The rule {name} raised an exception in {self.experiment}.")
 
     def _formulas(self) -> list[tuple[Formula, tuple[str, ...]]]:
         modulation, memory = self.definition.modulation, self.definition.memory

@@ -2,7 +2,6 @@
 
 import math
 
-from online_perceptron.errors import RuleError
 from online_perceptron.kernels.compiler import SINGLY, loop_kernel
 from online_perceptron.kernels.intrinsics import call, reals_at
 from online_perceptron.kernels.lanes import CHANGES, LANES, LAYOUT, RECORD, assign, lanes_at, new_lanes
@@ -31,7 +30,7 @@ class SingleRule:
 
     def check(self) -> None:
         if self.lanes["failed"]:
-            raise RuleError(f"The rule raised an exception in {self.rule.experiment}.")
+            raise self.rule.fault(self.lanes)
 
 
 def modulation(
@@ -39,11 +38,13 @@ def modulation(
 ) -> float:
     """The rule's answer to one example. If it raises an exception, that is NaN and `check` reports it."""
     lanes, remembered = lanes_at(rule), reals_at(rule + FIRST_MEMORY)
+    if lanes.failed:  # The example that failed stays in the lanes, to be named.
+        return math.nan
     lanes.stability[0], lanes.overlap[0], lanes.spread[0], lanes.length[0] = stability, overlap, spread, length
     lanes.alpha = alpha
     for index in range(len(memories)):
         remembered[index * LANES] = memories[index]
-    if not lanes.failed and call(lanes.rule_kernel, lanes):
+    if call(lanes.rule_kernel, lanes):
         return lanes.modulation[0]
     lanes.failed = 1
     return math.nan

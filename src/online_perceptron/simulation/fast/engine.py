@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numba
 import numpy as np
 
-from online_perceptron.errors import RuleError
 from online_perceptron.kernels.compiler import entry_point
 from online_perceptron.kernels.intrinsics import call, reals_at
 from online_perceptron.kernels.lanes import (
@@ -96,7 +95,7 @@ class FastEngine:
                 self._enter(piece.stretch, block)
             kernels, due = self.kernels[piece.stretch.examples.start], piece.due
             if not self.advance(address, *kernels, piece.first, piece.alpha, piece.rates, stops[due], record[due]):
-                raise RuleError(f"The rule raised an exception in {self.experiment}.")
+                raise self.rule.fault(lanes)
         state = dict(zip(recorded, record.transpose(1, 0, 2), strict=True))
         with np.errstate(divide="ignore"):
             log_length = np.log(state["length"]) + state["doublings"] * math.log(2)
