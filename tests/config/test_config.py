@@ -10,6 +10,7 @@ from helpers import ROOT, planned
 import online_perceptron as op
 from online_perceptron.config import reading
 from online_perceptron.figures.draw.style import colour_of
+from online_perceptron.tasks.task import experiments_in
 
 DEFAULTS = reading.read(ROOT / "config.yaml")
 FIG01 = {"figures": {"drifting": {"fig01": DEFAULTS["figures"]["drifting"]["fig01"]}}}
@@ -333,3 +334,13 @@ def test_a_rule_file_that_exits_is_an_error(plan, tmp_path):
     (tmp_path / "mine.py").write_text("import sys\nsys.exit()\n")
     with pytest.raises(op.RuleError, match=r"mine\.py, line 2: it exits"):
         plan(f"rule_files: ['{tmp_path}/mine.py']")
+
+
+def test_two_configs_keep_their_own_rules_of_one_name(tmp_path):
+    builds = []
+    for value in (1.0, 2.0):
+        (tmp_path / f"{value}.py").write_text(f"import online_perceptron as op\n@op.rule\ndef mine(): return {value}")
+        figure = {"alpha": 1, "experiment": {"rule": "mine"}}
+        builds.append(planned({"rule_files": str(tmp_path / f"{value}.py"), "figures": {"a": {"b": figure}}}))
+    experiments = [next(experiments_in(next(iter(build.plan("a/b").tasks)))) for build in builds]
+    assert [each.first_modulation(9) for each in experiments] == [1, 2]

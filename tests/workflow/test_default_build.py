@@ -39,7 +39,7 @@ def test_the_committed_files_are_those_that_the_build_makes(project):
 
 def test_a_build_over_the_committed_files_changes_none_even_with_windows_line_endings(project, tmp_path):
     copy = project.copied_to(tmp_path / "copy")
-    for name in ("figures", "results/records", ".snakemake"):
+    for name in ("figures", "results/checks", ".snakemake"):
         shutil.rmtree(copy.folder / name)
     shutil.copytree(ROOT / "figures", copy.folder / "figures")
     for name, content in copy.figures().items():

@@ -17,7 +17,7 @@ from helpers import planned
 from project import TARGETS, WORKFLOW, Project
 
 from online_perceptron.runner.internals import Snakemake
-from online_perceptron.runner.progress import Progress
+from online_perceptron.runner.progress import BuildProgress
 
 # A test's process may inherit an order to ignore Ctrl-C.
 INTERRUPTIBLE = "import signal, snakemake.cli; signal.signal(2, signal.default_int_handler); snakemake.cli.main()"
@@ -191,8 +191,8 @@ def test_one_ctrl_c_ends_a_rule_that_never_returns(tmp_path):
 
 
 def test_a_file_that_cannot_be_written_is_named(built, clean):
-    shutil.rmtree(built.folder / "results/records")
-    (built.folder / "results/records").write_text("")  # No folder can be made in its place.
+    shutil.rmtree(built.folder / "results/checks")
+    (built.folder / "results/checks").write_text("")  # No folder can be made in its place.
     assert re.search(r"Error: mine/\w+: .*(Not a directory|File exists)", built.run(*TARGETS, succeeds=False))
     assert built.figures() == clean.figures()
 
@@ -205,6 +205,6 @@ def test_windows_paths_are_forced_as_snakemake_spells_them():
 
 
 def test_the_first_seconds_of_a_job_give_no_wild_estimate():
-    progress = Progress(io.StringIO())
+    progress = BuildProgress(io.StringIO())
     progress.began -= 11
     assert progress.show(1e-5, 20, "") == "0% after 11 s, about 42 s left"

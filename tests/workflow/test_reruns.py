@@ -142,6 +142,13 @@ def test_forcing_recomputes_and_remakes_what_follows(built, clean, forced):
     assert built.figures() == clean.figures()
 
 
+def test_forcing_a_plot_still_takes_over_earlier_results(built):
+    poison(built, "theory", "rate", 7)
+    built.edit("config.yaml", "[0.1, 0.2]", "[0.1, 0.15, 0.2]")
+    built.build("--forcerun", "plot", targets=["figures/mine/sweep.pdf"])
+    assert poisoned(max(built.folder.glob("results/theory/*.npz"), key=os.path.getmtime), "rate", 7)[0] == 2
+
+
 def test_edits_to_a_rule_file_and_to_what_it_imports(built):
     built.write("margins.py", "KAPPA = 0.5\n")
     built.write(

@@ -1,4 +1,5 @@
-# `update` keeps the last good files if a job fails.
+# `update` keeps the last good files if a job fails. Snakemake does not compare a param that takes `output`,
+# which suits the caption: it is only for --report.
 rule plot:
     """One figure as PDF, PNG and CSV, from its table and your data and style files."""
     input:

@@ -14,31 +14,42 @@ from online_perceptron.store.sources import checksum
 
 @dataclass
 class RuleFiles:
-    """`file_of` has the file of each rule by its name. `code` has a digest of each file that ran, helpers included."""
+    """`rules` and `file_of` go by the rules' names. `checksums` are of each file that ran, helpers included."""
 
+    rules: dict[str, Definition] = field(default_factory=dict)
     file_of: dict[str, Path] = field(default_factory=dict)
-    code: list[str] = field(default_factory=list)
+    checksums: list[str] = field(default_factory=list)
+
+    def activate(self) -> None:
+        """Give the names back to these rules. Another config may have declared its own since."""
+        RULES.update(self.rules)
 
 
 def load(files: Iterable[str]) -> RuleFiles:
     loaded = RuleFiles()
     for path in map(Path, files):
         before = dict(RULES)
-        loaded.code += [checksum(each.read_bytes(), each.name) for each in _run(path)]
+        ran = _checksums(_run(path))
+        loaded.checksums += ran
         for name, rule in RULES.items():
             if rule is not before.get(name):
-                if name in loaded.file_of and not _are_alike(before[name], rule):
+                if name in loaded.rules and not _are_alike(loaded.rules[name], rule):
                     raise RuleError(
                         f"{loaded.file_of[name]} and {path} declare different rules named {name}. Rename one."
                     )
-                loaded.file_of.setdefault(name, path)
-                DECLARED_BY[rule] = functools.partial(_declared_again, path, name)
+                loaded.rules[name], loaded.file_of[name] = rule, path
+                DECLARED_BY[rule] = functools.partial(_declared_again, path, name, tuple(ran))
     return loaded
 
 
+def _checksums(paths: Iterable[Path]) -> list[str]:
+    return [checksum(path.read_bytes(), path.name) for path in paths]
+
+
 @functools.cache
-def _declared_again(path: Path, name: str) -> Definition:
-    _run(path)
+def _declared_again(path: Path, name: str, checksums: tuple[str, ...]) -> Definition:
+    if (*_checksums(_run(path)),) != checksums:
+        raise RuleError(f"{path} was edited during the build. Run again.")
     return RULES[name]
 
 

@@ -9,6 +9,7 @@ from online_perceptron.bars import LateBar
 from online_perceptron.figures.table import Load, Rows
 from online_perceptron.store import files
 from online_perceptron.store.files import Result
+from online_perceptron.store.sources import refuse_edits
 from online_perceptron.tasks.packing import Job
 from online_perceptron.tasks.task import Task
 
@@ -47,4 +48,5 @@ def table_of(rows: Iterable[Rows], load: Load) -> Table:
 
 
 def aggregate(rows: list[Rows], jobs: list[Job], results: Path, path: str) -> None:
+    refuse_edits()
     files.save(results / path, table_of(rows, loader(jobs, results)))

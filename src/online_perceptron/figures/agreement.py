@@ -11,18 +11,22 @@ from online_perceptron.store.products import Version
 
 ROUNDING = 1e-8
 INVISIBLE_POINTS = 1e-3
-PNG_HEADER = 24  # These first bytes end with the width and the height.
+# Rounding can move a line by a pixel, which changes less than this share of them.
+MOVED_PIXELS = 0.005
 
 
 def figures_agree(old: Version, new: Version) -> bool:
-    """The files are the PDF, the PNG and the CSV."""
+    """The files stay if their numbers agree, and if the same code drew them or they look the same.
+
+    They are the PDF, the PNG and the CSV. A receipt's `table` is named by a digest of all the numerical work.
+    """
     (old_pdf, old_png, old_csv), (new_pdf, new_png, new_csv) = old.contents, new.contents
-    has_same_numerics = old.shares(new, "table")
-    if not tables_agree(old_csv, new_csv, by_chance=has_same_numerics):
+    is_same_work = old.shares(new, "table")
+    if not tables_agree(old_csv, new_csv, by_chance=is_same_work):
         return False
-    has_same_gaps = has_same_numerics or old.shares(new, "simulation minus theory")
-    has_same_size = old_png[:PNG_HEADER] == new_png[:PNG_HEADER]
-    return drawn_alike(old, new) or (has_same_gaps and has_same_size and _look_alike(old_pdf, new_pdf))
+    if not (is_same_work or old.shares(new, "simulation minus theory")):
+        return False
+    return drawn_alike(old, new) or (_look_alike(old_pdf, new_pdf) and _pixels_agree(old_png, new_png))
 
 
 def exports_agree(old: Version, new: Version) -> bool:
@@ -54,6 +58,15 @@ def _rows_agree(first: dict[str, str], second: dict[str, str], by_chance: bool) 
         )
     except ValueError:  # They differ in a word.
         return False
+
+
+def _pixels_agree(first: bytes, second: bytes) -> bool:
+    from matplotlib.image import imread
+
+    if first == second:
+        return True
+    old, new = (imread(io.BytesIO(png)) for png in (first, second))
+    return old.shape == new.shape and (old != new).any(2).mean() < MOVED_PIXELS
 
 
 def _look_alike(first: bytes, second: bytes) -> bool:

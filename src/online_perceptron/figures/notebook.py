@@ -76,7 +76,7 @@ def figure(name: str, *, configfile: File | Sequence[File] = (), seed: int | Non
     from online_perceptron.config.loading import Config
     from online_perceptron.figures.study import Study
 
-    _refuse_keys_of_the_workflow(changes)
+    _begin(changes)
     overlays = [configfile] if isinstance(configfile, str | os.PathLike) else configfile
     layers = [*default_layers().values(), *(reading.read(Path(file)) for file in overlays)]
     config = Config(layers)
@@ -124,7 +124,7 @@ def plan_of(experiments: Any, seed: int, keys: Mapping[str, Any], results: Path)
     named = {experiments.rule.name: experiments} if isinstance(experiments, Experiment) else experiments
     if not isinstance(named, Mapping) or not all(isinstance(each, Experiment) for each in named.values()):
         raise InputError("plot takes an experiment, or a mapping from labels to experiments.")
-    _refuse_keys_of_the_workflow(keys)
+    _begin(keys)
     with located("seed"):
         seed = SEED.parse(seed)
     starts = {str(label): experiment for label, experiment in named.items()}
@@ -134,7 +134,11 @@ def plan_of(experiments: Any, seed: int, keys: Mapping[str, Any], results: Path)
     return plan
 
 
-def _refuse_keys_of_the_workflow(keys: Mapping[str, Any]) -> None:
+def _begin(keys: Mapping[str, Any]) -> None:
+    """Check the keys, and forget the rules' digests: in a notebook a constant may have changed since."""
+    from online_perceptron.tasks.task import RULE_DIGESTS
+
+    RULE_DIGESTS.clear()
     for key in ("title", "caption", "like", "formats"):
         if key in keys:
             raise InputError("this key is for a config file, and would have no effect here.", key)

@@ -38,13 +38,13 @@ class Context:
     overrides: Mapping[str, int]
     style: Any = None
     settled: Mapping[str, Result] = field(default_factory=dict)
-    results: int = 0
+    counted: int = 0
     seconds: float = 0.0
 
     def count(self, results: int, *path: str | int) -> None:
-        self.results += results
-        if self.results > limits.RESULTS:
-            reason = f"this brings the build to {self.results:,} curves, values and batches of runs"
+        self.counted += results
+        if self.counted > limits.RESULTS:
+            reason = f"this brings the build to {self.counted:,} curves, values and batches of runs"
             raise InputError(f"{reason}. The limit is {limits.RESULTS:,}.", *path)
 
     def spend(self, seconds: float, *path: str | int) -> None:

@@ -9,14 +9,12 @@ from online_perceptron.errors import InputError
 from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.series import Context
 from online_perceptron.store import files
-from online_perceptron.tasks.task import RULE_DIGESTS
 
 
 class Study:
     """`results` is the folder of cached results."""
 
     def __init__(self, config: Config, results: Path) -> None:
-        RULE_DIGESTS.clear()
         self.config, self.results = config, results
         overrides = config.top.model_dump(include={"size", "runs"}, exclude_none=True)
         self.context = Context(config.top.seed, overrides, config.top.style)
@@ -29,6 +27,7 @@ class Study:
     def plans(self, names: Iterable[str]) -> list[FigurePlan]:
         """All are counted before any is planned, so that too large a build is refused at once."""
         names = list(names)
+        self.config.rule_files.activate()
         try:
             for name in names:
                 if name not in self._plans:
@@ -56,7 +55,7 @@ def settled(plan: FigurePlan, results: Path) -> FigurePlan:
     """A plan made again with the results of its settling job, if it has one."""
     if plan.settling_job is None:
         return plan
-    context = replace(plan.context, settled=files.load(results / plan.settling_job.path), results=0)
+    context = replace(plan.context, settled=files.load(results / plan.settling_job.path), counted=0)
     again = FigurePlan(plan.name, plan.tree, plan.path, context, plan.starts)
     again.add_traces()
     return again

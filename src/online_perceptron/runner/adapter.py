@@ -89,12 +89,13 @@ class Adapter:
     @stopping_on_bad_input()
     def build(self) -> Build:
         config = self._final_config()
+        config.rule_files.activate()
         build = Build(config, self.snakemake.prefix)
         self.snakemake.run_in_threads(self.rules)
         if not self.snakemake.is_main_process:
             handover.take_over(config.rule_files)
             return build
-        handover.tell_nodes(config.rule_files, self.snakemake.forces_jobs)
+        handover.tell_nodes(config.rule_files, self.snakemake.forced_folders)
         for name, rule in RULES.items():
             if not rule.is_built_in and (doubts := rule.walk().doubts):
                 logger.warning(
@@ -107,12 +108,13 @@ class Adapter:
         config, layers = self._as_included, layers_of(self._config, self.snakemake)
         if repr(layers) != config.as_given:
             config = Config(layers, allow_other_keys=True)
-        for name in config.figures.keys() - self._as_included.figures.keys():
-            raise InputError(f"the figure {name} was added after the workflow was included. Set the config first.")
+        if added := sorted(config.figures.keys() - self._as_included.figures.keys()):
+            raise InputError(f"the figure {added[0]} was added after the workflow was included. Set the config first.")
+        # Without a Snakefile or a rule of the user's, nothing could read another key, so that is a mistake.
         ours = {"all", "papers", "prune", *REPLICATION, *(rule.name for rule in self.rules)}
         if not (self.is_included or self.snakemake.is_module) and self.snakemake.rule_names <= ours:
             refuse_other_keys(config)
-        for note in similar_keys(config) if self.snakemake.is_main_process else ():
+        for note in similar_keys(config):
             logger.warning(note)
         return config
 
@@ -152,17 +154,14 @@ class Adapter:
 
     @stopping_on_bad_input()
     def inputs(self, name: str) -> list[Any]:
-        """What a product is made from. If it is stale and Snakemake cannot know that, its job is forced."""
+        """What a product is made from."""
         figure = self.build.figure_of(name)
         if figure and name not in self.planned:
             self._check_figure(figure)
         self._wait_for_settling(name)
         product = self.build.product(name)
-        if not self.planned.setdefault(name, product.is_fresh()):
-            product.refuse_foreign_files()
-            outputs = product.files if ":" in name else [*product.files, product.receipt]
-            if not self.snakemake.sees_a_new_digest(outputs, product.digest):
-                self.snakemake.force(outputs)
+        if name not in self.planned:
+            self._force_if_stale(name)
         self.index.add(figure or name)
         results = [product.provenance["table"]] if figure else product.provenance.get("results", [])
         # These paths are whole. `local` keeps Snakemake from putting a module's prefix before them.
@@ -175,6 +174,15 @@ class Adapter:
 
     def series(self, figure: str) -> list[str]:
         return [f"{title}: {', '.join(words)}" for title, words in map(in_words, self.build.plan(figure).records)]
+
+    def _force_if_stale(self, name: str) -> None:
+        product = self.build.product(name)
+        self.planned[name] = product.is_fresh()
+        if not self.planned[name]:
+            product.refuse_foreign_files()
+            outputs = product.files if ":" in name else [*product.files, product.receipt]
+            if not self.snakemake.sees_a_new_digest(outputs, product.digest):
+                self.snakemake.force(outputs)
 
     def _wait_for_settling(self, name: str) -> None:
         """Snakemake answers the checkpoint's exception by running it first, and then asks again."""
@@ -238,7 +246,7 @@ class Adapter:
     def compute(self, wildcards: Any, threads: int, log: Any) -> None:
         job = self.job(wildcards)
         with self._logged(log, "\n".join(dict.fromkeys(job.tasks.values()))) as progress:
-            workers.run(job.run, self.build.results, threads, handover.is_forced(), progress)
+            workers.run(job.run, self.build.results, threads, handover.is_forced(job.stage), progress)
 
     def aggregate(self, wildcards: Any, log: Any) -> None:
         plan = self.index.plan_of_table(wildcards.table)
@@ -252,9 +260,8 @@ class Adapter:
         with self._logged(log, name):
             product, figure = self.build.product(name), self.build.figure_of(name)
             notes = workers.run(product.update) if figure else product.update()
-            for export, note in self.build.remove_stale_exports(name).items() if name == figure else ():
-                if export not in self.planned or "edited" in note:  # A planned one is about to be made again.
-                    notes.append(note)
+            if name == figure:
+                notes += self.build.remove_stale_exports(name, made_again=self.planned)
         for note in notes:
             logger.warning(note)
 
@@ -270,11 +277,8 @@ class Adapter:
             yield file
             file.add(f"Done in {time.perf_counter() - began:.2f} s.")
         except (PerceptronError, OSError, MemoryError) as error:
-            cause = (
-                str(error)
-                if isinstance(error, PerceptronError)
-                else f"{subject.splitlines()[0]}: {error or 'no memory'}"
-            )
+            reason = str(error) or "there is not enough memory."
+            cause = reason if isinstance(error, PerceptronError) else f"{subject.splitlines()[0]}: {reason}"
             self.causes[log[0]] = cause
             with suppress(OSError):
                 file.fail(cause)

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 from typing import Any, get_args
 
@@ -13,7 +13,7 @@ from online_perceptron.figures import agreement
 from online_perceptron.figures.study import Study
 from online_perceptron.report import article, gallery, verdicts
 from online_perceptron.report.entries import Entry
-from online_perceptron.store.products import Product, set_aside
+from online_perceptron.store.products import Contents, Product, Version, are_identical, set_aside
 from online_perceptron.store.receipts import is_edited, read_receipt
 from online_perceptron.store.sources import files_digest, source_digest
 from online_perceptron.tasks.packing import Job, packed
@@ -32,7 +32,7 @@ class Build(Study):
 
     def __init__(self, config: Config, root: Path) -> None:
         super().__init__(config, root / "results")
-        self.folder, self.records = root / "figures", self.results / "records"
+        self.folder, self.checks = root / "figures", self.results / "checks"
         self.product = functools.cache(self._product)
 
     def figures_in(self, groups: Iterable[str]) -> list[str]:
@@ -104,21 +104,31 @@ class Build(Study):
             name, {"page": page.digest, "text": text}, inputs, functools.partial(page.contents, self.folder)
         )
 
-    def _made(self, name: str, *how: Any) -> Product:
-        record = self.records / f"{name.replace(':', '/')}.json"
-        return Product(self.files_of(name), self._receipt_of(name), record, *how)
+    def _made(
+        self,
+        name: str,
+        provenance: dict[str, Any],
+        inputs: list[Path],
+        contents: Callable[[], Contents],
+        agree: Callable[[Version, Version], bool] = are_identical,
+    ) -> Product:
+        check = self.checks / f"{name.replace(':', '/')}.json"
+        return Product(self.files_of(name), self._receipt_of(name), check, provenance, inputs, contents, agree)
 
     def _receipt_of(self, name: str) -> Path:
         file = self.files_of(name)[0]
         return file.with_name(f".{file.name}.json") if ":" in name else self.folder / f"{name}.json"
 
-    def remove_stale_exports(self, figure: str) -> dict[str, str]:
-        """Remove the further formats that show an earlier state of a figure, and say so for each."""
-        notes, present = {}, read_receipt(self._receipt_of(figure))["digest"]
+    def remove_stale_exports(self, figure: str, made_again: Container[str]) -> list[str]:
+        """Remove the further formats that show an earlier state of a figure. Returns what the user should be told."""
+        notes, present = [], read_receipt(self._receipt_of(figure))["digest"]
         for name in (f"{figure}:{suffix}" for suffix in get_args(schema.Format)):
             (file,), receipt = self.files_of(name), read_receipt(self._receipt_of(name))
             if file.is_file() and receipt and receipt.get("digest") != present:
-                notes[name] = set_aside(file) if is_edited(file, receipt) else f"Removed {file}, which was out of date."
+                if is_edited(file, receipt):
+                    notes.append(set_aside(file))
+                elif name not in made_again:
+                    notes.append(f"Removed {file}, which was out of date.")
                 file.unlink(missing_ok=True)
                 self._receipt_of(name).unlink()
         return notes

@@ -5,6 +5,7 @@ from typing import Any
 
 from online_perceptron.figures.records import differences
 from online_perceptron.runner.build import Build
+from online_perceptron.store.products import read_check
 from online_perceptron.store.receipts import as_recorded, read_receipt
 
 NOT_HERE = "not yet computed here"
@@ -12,20 +13,17 @@ NOT_HERE = "not yet computed here"
 
 def why_stale(build: Build, name: str) -> str:
     figure = build.figure_of(name)
-    if figure and build.is_waiting(figure):
-        old = read_receipt(build.folder / f"{figure}.json")
-        return (
-            _listed(differences(old["series"], as_recorded(build.plan(figure).records))) or NOT_HERE if old else "new"
-        )
-    product = build.product(name)
-    receipt, record = read_receipt(product.receipt), read_receipt(product.record)
-    if not receipt:
+    if not build.files_of(name)[0].exists():
         return "new"
-    if record.get("digest") != product.digest:
-        otherwise = NOT_HERE if not record else "its looks changed" if figure else "what it shows changed"
-        new = as_recorded(product.provenance)
-        # The code behind a clone's files may be older, and still give the same numbers.
-        return _listed(_reasons(record or receipt | {"code": {}, "versions": {}}, new)) or otherwise
+    if figure and build.is_waiting(figure):
+        old = read_receipt(build.folder / f"{figure}.json").get("series", [])
+        return _listed(differences(old, as_recorded(build.plan(figure).records))) or NOT_HERE
+    product = build.product(name)
+    check, new = read_check(product.check), as_recorded(product.provenance)
+    if not check.digest:  # The code behind a clone's files may be older, and still give the same numbers.
+        return _listed(_reasons(read_receipt(product.receipt) | {"code": {}, "versions": {}}, new)) or NOT_HERE
+    if check.digest != product.digest:
+        return _listed(_reasons(check.provenance, new)) or ("its looks changed" if figure else "what it shows changed")
     reasons = [f"{path.name} is missing" for path in product.files if not path.exists()]
     reasons += [f"{path.name} was edited" for path in product.edited()]
     return _listed([*reasons, *(f"{path} changed" for path in product.changed_inputs())]) or "its files were replaced"

@@ -3,6 +3,9 @@
 `config` decides every value, however it was set. Where a value came from a file, the file lends
 it two things that Snakemake's reader drops: its spelling, so that a series named `no` or `1.50`
 keeps that name, and its layer, so that a later rule replaces an earlier one.
+
+So each file is read twice: as it was `typed`, and as Snakemake `loaded` it. Where `config` differs
+from what was loaded, the user's Snakefile has changed it, and that change is the last layer.
 """
 
 from collections.abc import Mapping

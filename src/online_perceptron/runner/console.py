@@ -15,21 +15,16 @@ from online_perceptron.runner.adapter import Adapter, JobFailed
 from online_perceptron.runner.changes import why_stale
 from online_perceptron.runner.internals import BY_A_WORKER
 from online_perceptron.runner.logs import ProgressLog
-from online_perceptron.runner.progress import Progress, duration
+from online_perceptron.runner.progress import BuildProgress, duration
 from online_perceptron.tasks.packing import Job
 
 # These are the rough seconds for a job that computes no result, by the suffix of its first output.
 SECONDS = {".pdf": 0.35, ".npz": 0.01}
 # Once a build has begun, these are the messages of Snakemake's own that matter.
 WORTH_SHOWING = ("Nothing to be done", "Considering only batch", "Terminating", "Will exit after")
-SAID_BETTER_BY_US = (
-    JobFailed.__name__,
-    "Exiting because a job",
-    "At least one job did not",
-    "Error in group",
-    "Cannot restore",
-    "Restored previous",
-    "Output files not touched",
+SAID_BETTER_BY_US = re.compile(
+    f"{JobFailed.__name__}|Exiting because a job|At least one job did not"
+    r"|(Cannot restore|Restored previous|Output files not touched).*(figures/|results/\w+/\S+\.\w{20}\.npz)"
 )
 SCREENFUL = 14
 
@@ -47,7 +42,8 @@ class Console:
         self.said: set[str] = set()
         self.failed: set[int] = set()
         self.began, self.has_begun, self.log_file = time.time(), False, ""
-        self.progress: Progress | None = None
+        self.has_counted = False
+        self.progress: BuildProgress | None = None
         self.lock, self.closed = threading.RLock(), threading.Event()
 
     @property
@@ -82,7 +78,7 @@ class Console:
         elif text.startswith("Assuming unrestricted"):
             return
         elif record.levelno >= logging.WARNING:
-            if not any(words in text for words in SAID_BETTER_BY_US):
+            if not SAID_BETTER_BY_US.search(text):
                 self._say_once(self.as_snakemake(record))
         elif not (self.has_begun and is_snakemakes) or text.startswith(WORTH_SHOWING):
             self.say(self.as_snakemake(record))
@@ -91,8 +87,9 @@ class Console:
         self.has_begun = True
 
     def _on_run_info(self, record: Any) -> None:
-        if self.seconds:  # A dry run gives its totals twice.
+        if self.has_counted:  # A dry run gives its totals twice.
             return
+        self.has_counted = True
         self._estimate()
         work = f"{record.stats['total']} jobs, about {duration(sum(self.seconds.values()))} on one core"
         if any(Path(file).parent.name == "settling" for file in self.seconds):
@@ -101,11 +98,11 @@ class Console:
             self._explain(record.stats, work)
         elif not (self.quiet or self.snakemake.only_touches):
             self.say(f"Building: {work}.")
-            self.progress = Progress(self.stream)
+            self.progress = BuildProgress(self.stream)
             threading.Thread(target=self._watch, args=(self.progress,), daemon=True).start()
 
     def _estimate(self) -> None:
-        for file in {"", *self.snakemake.pending_files()} - self.seconds.keys():
+        for file in self.snakemake.pending_files() - self.seconds.keys():
             job = self._job_of(file)
             self.seconds[file] = job.seconds_left(Path(file).parents[1]) if job else SECONDS.get(Path(file).suffix, 0)
 
@@ -129,8 +126,10 @@ class Console:
             names = sorted(names)
             lines += [f"{name}: {reason}" for name in names] if len(names) < 3 else [f"{_abridged(names)}: {reason}"]
         lines.sort(key=lambda line: (line.startswith("figures/"), line))
-        for line in lines[:SCREENFUL] + [f"and {len(lines) - SCREENFUL} more"] * (len(lines) > SCREENFUL):
+        for line in lines[:SCREENFUL]:
             self.say(line)
+        if len(lines) > SCREENFUL:
+            self.say(f"and {len(lines) - SCREENFUL} more")
         rules = ", ".join(f"{count} {rule}" for rule, count in counts.items() if rule != "total")
         self.say(f"Would run {work}: {rules}.")
 
@@ -156,7 +155,7 @@ class Console:
             self.made.append(file)
             self.say(f"Made {file}")
         elif Path(file).exists():
-            self.say(f"Touched {file}" + ". If it is out of date, the next build still makes it again." * is_ours)
+            self.say(f"Touched {file}. If it is stale, the next build remakes it." if is_ours else f"Touched {file}")
 
     def _on_job_error(self, record: Any) -> None:
         self.running.pop(record.jobid, None)
@@ -170,7 +169,7 @@ class Console:
             where = next(iter(job.tasks.values())) if job else file
             self._say_once(f"Error: {where}: {record.rule_msg or 'the job stopped.'} See {', '.join(record.log)}.")
 
-    def _watch(self, progress: Progress) -> None:
+    def _watch(self, progress: BuildProgress) -> None:
         while not self.closed.wait(0.5):
             with self.lock:
                 logs = {_first_output(job): Path(job.log[0]) for job in self.running.values() if self._owner(job)}

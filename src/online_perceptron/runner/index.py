@@ -1,6 +1,5 @@
 """Finds the job or the figure behind the name of a result."""
 
-import functools
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
@@ -19,7 +18,7 @@ class Index:
         self.build = build
         self.jobs: dict[str, Job] = {}
         self._tables: dict[str, FigurePlan] = {}
-        self._due = functools.cache(self._due_among)
+        self._due: dict[str, list[Job]] = {}
 
     def add(self, product: str) -> None:
         if product == "claims":
@@ -33,6 +32,7 @@ class Index:
 
     def add_jobs(self, jobs: Iterable[Job]) -> None:
         self.jobs |= {job.path: job for job in jobs}
+        self._due.clear()
 
     def job(self, path: str) -> Job:
         return self._found(path, self.jobs)
@@ -42,12 +42,10 @@ class Index:
 
     def due(self, stage: str) -> list[Job]:
         """The planned jobs of a stage that have no file yet."""
-        return self._due(stage, len(self.jobs))
-
-    def _due_among(self, stage: str, planned: int) -> list[Job]:
-        return [
-            job for job in self.jobs.values() if job.stage == stage and not (self.build.results / job.path).exists()
-        ]
+        if stage not in self._due:
+            planned = [job for job in self.jobs.values() if job.stage == stage]
+            self._due[stage] = [job for job in planned if not (self.build.results / job.path).exists()]
+        return self._due[stage]
 
     def _found(self, path: str, among: Mapping[str, Found]) -> Found:
         """A cluster's node is asked for one result and has planned nothing, so it plans until it meets that name."""

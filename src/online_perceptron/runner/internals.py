@@ -47,9 +47,11 @@ class Snakemake:
         return bool(self._workflow.touch)
 
     @property
-    def forces_jobs(self) -> bool:
-        settings = self._workflow.dag_settings
-        return bool(settings.forceall or settings.forcerun or settings.forcetargets)
+    def forced_folders(self) -> set[str]:
+        """The names of the folders in which the user has forced a rule's output, or a file."""
+        dag = self._workflow.dag
+        outputs = [*dag.forcefiles, *(output for rule in dag.forcerules for output in rule.output)]
+        return {Path(output).parent.name for output in outputs}
 
     @property
     def submits_arrays(self) -> bool:

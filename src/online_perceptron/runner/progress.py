@@ -16,7 +16,7 @@ def duration(seconds: float) -> str:
     return f"{max(seconds, 1):.0f} s"
 
 
-class Progress:
+class BuildProgress:
     def __init__(self, stream: TextIO) -> None:
         self.began, self.next_line = time.time(), 10.0
         layout = "{percentage:3.0f}%|{bar:20}| {elapsed} gone, {desc}"

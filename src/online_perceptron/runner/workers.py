@@ -45,7 +45,7 @@ def run(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def _new_worker() -> ProcessPoolExecutor:
-    """It copies our search path, in which Snakemake has put the user's folder first, perhaps with a random.py."""
+    """A new process copies `sys.path`. Snakemake has put the user's folder first, which may hold a random.py."""
     search_path = sys.path
     sys.path = [STANDARD_LIBRARY, *search_path]
     try:
@@ -66,4 +66,5 @@ def _follow_parent(parent: int) -> None:
 
     threading.Thread(target=watch, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must end compiled code too, which Python's handler waits for.
+    sys.unraisablehook = lambda _: None  # numba would print a traceback for a fault in a rule, which we name better.
     atexit.register(os._exit, 0)  # Taking the libraries apart would hold up the end of the build.

@@ -1,5 +1,6 @@
 """Files that are whole or absent, and results within them."""
 
+import errno
 import io
 import json
 import math
@@ -40,7 +41,11 @@ def save(path: Path, results: Mapping[str, Result]) -> None:
 
 def load(path: Path) -> dict[str, Result]:
     """The results in a file, by name. The archive's checksums catch any damage."""
-    index, numbers = _read(path, "index", "numbers")
+    try:
+        index, numbers = _read(path, "index", "numbers")
+    except Damaged:
+        path.unlink(missing_ok=True)
+        raise
     results: dict[str, Result] = {}
     begin = 0
     for name, shapes in json.loads(index.item()).items():
@@ -60,8 +65,7 @@ def _read(path: Path, *members: str) -> list[np.ndarray]:
         try:
             with np.load(file) as archive:
                 return [archive[member] for member in members]
-        except MemoryError:
-            raise
-        except Exception:  # damage shows in many ways
-            path.unlink(missing_ok=True)
+        except Exception as error:  # Damage shows in many ways. A fault of the memory or of the disk is none.
+            if isinstance(error, MemoryError) or getattr(error, "errno", None) not in (None, errno.EINVAL):
+                raise
     raise Damaged(f"The cached result {path} was damaged, and has been removed. Run again to rebuild it.")

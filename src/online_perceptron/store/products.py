@@ -1,11 +1,12 @@
 """Files with fixed names, which are often under version control.
 
-Two receipts go with them. The one beside them says what they were made from, and changes only
-when they do. The *record* in results/ says what they were last found to agree with on this machine.
+The *receipt* beside them says what they were made from, and changes only when they do. The *check*
+in results/ says what they were last found to agree with on this machine.
 """
 
 import functools
 import itertools
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +34,26 @@ class Version(NamedTuple):
         return all(self.receipt.get(key) == other.receipt.get(key) for key in keys)
 
 
+class Check(NamedTuple):
+    """On this machine, a provenance and some inputs gave an `outcome`, and the files on disk agreed with it.
+
+    `digest` is the provenance's. `inputs` and `files` hold checksums by path.
+    """
+
+    digest: str = ""
+    provenance: Mapping[str, Any] = {}
+    inputs: Mapping[str, str] = {}
+    outcome: str = ""
+    files: Mapping[str, str] = {}
+
+
+def read_check(path: Path) -> Check:
+    try:
+        return Check(**json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return Check()
+
+
 def are_identical(old: Version, new: Version) -> bool:
     return old.shares(new, "sha256")
 
@@ -46,7 +67,7 @@ class Product:
 
     files: list[Path]
     receipt: Path
-    record: Path
+    check: Path
     provenance: Mapping[str, Any]
     inputs: Sequence[Path]
     contents: Callable[[], Contents]
@@ -60,11 +81,11 @@ class Product:
 
     def is_fresh(self) -> bool:
         """An input that is missing does not count against them, as in Snakemake."""
-        record = read_receipt(self.record)
-        return record.get("digest") == self.digest and self._is_as_recorded(record) and not self.changed_inputs()
+        check = read_check(self.check)
+        return check.digest == self.digest and check.files == self._on_disk() and not self.changed_inputs()
 
     def changed_inputs(self) -> list[str]:
-        read = read_receipt(self.record).get("inputs", {})
+        read = read_check(self.check).inputs
         return [name for name, now in checksums(self.inputs).items() if read.get(name) != now]
 
     def edited(self) -> list[Path]:
@@ -88,26 +109,23 @@ class Product:
         contents, findings = self.contents()
         refuse_edits(self.code)
         sums = {path.name: checksum(content, path.name) for path, content in zip(self.files, contents, strict=True)}
-        receipt = as_recorded({**self.provenance, "digest": digest(self.digest, findings), **findings, "sha256": sums})
-        new, outcome = Version(receipt, contents), digest(sums, findings)
+        # The receipt's digest covers the findings too. A further format brings that of its figure among them.
+        receipt = {**self.provenance, "digest": digest(self.digest, findings), **findings, "sha256": sums}
+        new, outcome = Version(as_recorded(receipt), contents), digest(sums, findings)
         notes = [] if self._may_stay(new, outcome) else self._write(new)
-        on_disk = checksums([*self.files, self.receipt])
-        write_receipt(
-            self.record, {**receipt, "digest": self.digest, "inputs": inputs, "outcome": outcome, "sha256": on_disk}
-        )
+        check = Check(self.digest, as_recorded(self.provenance), inputs, outcome, self._on_disk())
+        files.write(self.check, json.dumps(check._asdict()).encode())
         return notes
 
-    def _is_as_recorded(self, record: Receipt) -> bool:
-        return checksums([*self.files, self.receipt]) == record.get("sha256")
+    def _on_disk(self) -> dict[str, str]:
+        return checksums([*self.files, self.receipt])
 
     def _may_stay(self, new: Version, outcome: str) -> bool:
         if self.edited() or not all(path.is_file() for path in self.files):
             return False
-        old, record = (
-            Version(read_receipt(self.receipt), [*map(Path.read_bytes, self.files)]),
-            read_receipt(self.record),
-        )
-        agreed_before = record.get("outcome") == outcome and self._is_as_recorded(record)
+        old, check = Version(read_receipt(self.receipt), [*map(Path.read_bytes, self.files)]), read_check(self.check)
+        # Where the files came from another processor, this shows that an edit to the code has moved no number.
+        agreed_before = check.outcome == outcome and check.files == self._on_disk()
         return old.shares(new, *CHOSEN) and (agreed_before or self.agree(old, new))
 
     def _write(self, new: Version) -> list[str]:

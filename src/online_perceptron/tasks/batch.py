@@ -21,7 +21,7 @@ LONGEST_SECONDS = 5
 
 
 def divided(runs: int, seconds_per_run: float) -> Iterator[range]:
-    """Run numbers in batches, of which more runs leave all but the last alone.
+    """Divide the run numbers into batches. If the runs are raised later, only the last batch changes.
 
     A batch has 1,000 runs. Where they take no time, batches double, so that a million runs need few results.
     """

@@ -18,7 +18,7 @@ from online_perceptron.store.sources import source_digest
 # Hears what share of a task is done.
 Progress = Callable[[float], object]
 
-# A study clears these when it begins, since a rule in a notebook may read a constant that has changed.
+# A rule has one digest throughout a build, even if it cannot be fingerprinted.
 RULE_DIGESTS: dict[Definition, str] = {}
 
 
