@@ -9,6 +9,7 @@ dependencies:
   # Snakemake is not on conda-forge. The rest come by pip too, to be the same builds as with uv.
   - pip:
       - cloudpickle==3.1.3
+      - contourpy==1.3.3
       - fonttools==4.69.1
       - jinja2==3.1.6
       - llvmlite==0.50.0

@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import jinja2
-from pydantic import BaseModel, PlainValidator
+from pydantic import BaseModel, Field, PlainValidator, create_model
 
 import online_perceptron
 from online_perceptron.claims.measurements import GROUPS
 from online_perceptron.config import reading, schema
 from online_perceptron.config.home import HOME
 from online_perceptron.config.loading import Config
+from online_perceptron.figures import keys
 from online_perceptron.figures.study import Study
 from online_perceptron.model.experiment import Experiment, Start, Switch
 from online_perceptron.model.rules import BUILT_IN
@@ -26,10 +27,10 @@ from online_perceptron.report.entries import PUBLISHED, as_published
 
 TABLES: dict[str, tuple[type[BaseModel], type[BaseModel]]] = {
     "top": (schema.TopLevel, BaseModel),
-    "figure": (schema.Figure, schema.Settings),
-    "settings": (schema.Settings, BaseModel),
-    "looks": (schema.Looks, BaseModel),
-    "axis": (schema.Axis, BaseModel),
+    "figure": (keys.FigureKeys, keys.Settings),
+    "settings": (keys.Settings, BaseModel),
+    "looks": (keys.Looks, BaseModel),
+    "axis": (schema.AxisKeys, BaseModel),
     "grid": (schema.Grid, BaseModel),
     "experiment": (Experiment, BaseModel),
     "start": (Start, BaseModel),
@@ -39,9 +40,11 @@ TABLES: dict[str, tuple[type[BaseModel], type[BaseModel]]] = {
 
 def json_schema() -> str:
     """A schema that fits overlays too: no key is required, and any may be null."""
-    whole, experiment = schema.TopLevel.model_json_schema(), Experiment.model_json_schema()
+    figures = (dict[str, dict[str, keys.FigureKeys]], Field(default={}, description="The figures, by group and name."))
+    top = create_model("TopLevel", __base__=schema.TopLevel, __doc__=schema.TopLevel.__doc__, figures=figures)
+    whole, experiment = top.model_json_schema(), Experiment.model_json_schema()
     whole["$defs"] |= experiment["$defs"]
-    for name in ("Changes", "Series"):
+    for name in ("Changes", "SeriesKeys"):
         whole["$defs"][name]["properties"] |= experiment["properties"]
     return json.dumps(_for_overlays(whole), indent=1, ensure_ascii=False) + "\n"
 

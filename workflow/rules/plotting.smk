@@ -40,7 +40,7 @@ rule export:
         "results/logs/plots/{figure}.{format}.export.log",
     wildcard_constraints:
         figure=_perceptron.figure_pattern,
-        format="svg|eps",
+        format=r"svg|eps|tex|runs\.csv",
     localrule: True
     params:
         digest=lambda wildcards: _perceptron.digest(f"{wildcards.figure}:{wildcards.format}"),

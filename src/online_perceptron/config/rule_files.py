@@ -9,7 +9,7 @@ from pathlib import Path
 
 from online_perceptron.errors import InputError, PerceptronError, RuleError
 from online_perceptron.model.declaration import DECLARED_BY, RULES, Definition
-from online_perceptron.store.sources import checksum
+from online_perceptron.store.sources import checksum_of
 
 
 @dataclass
@@ -43,7 +43,7 @@ def load(files: Iterable[str]) -> RuleFiles:
 
 
 def _checksums(paths: Iterable[Path]) -> list[str]:
-    return [checksum(path.read_bytes(), path.name) for path in paths]
+    return [checksum_of(path) for path in paths]
 
 
 @functools.cache

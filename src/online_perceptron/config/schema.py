@@ -1,4 +1,4 @@
-"""The keys of a config file. The reference page and the JSON Schema are made from these."""
+"""The top level of a config file, and the types of all its values. figures/keys.py has the keys of a figure."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Typ
 from online_perceptron import limits
 from online_perceptron.errors import InputError
 from online_perceptron.model.experiment import ALPHA, RUNS, SEED, SIZE, Experiment
-from online_perceptron.model.values import Allowed, Strict, as_number, in_equal_ratios, is_list
+from online_perceptron.model.values import Allowed, Strict, in_equal_ratios, is_list
 
 RESERVED_NAMES = (
     "README",
@@ -28,9 +28,8 @@ POINTS = Allowed(least=1, most=limits.POINTS, whole=True)
 DURATION = Allowed(above=0, most=limits.ALPHA)
 Number = Annotated[float, Allowed()]
 Scale = Literal["linear", "log"]
-Show = Literal["both", "theory", "simulation", "limit", "best", "landscape"]
 COLOURS = ("black", "blue", "red", "green", "purple", "orange", "sky", "grey")
-Format = Literal["svg", "eps"]
+Format = Literal["svg", "eps", "tex", "runs"]
 Line = Literal["solid", "dashed", "dotted", "dash-dotted", "long-dashed"]
 Marker = Literal["circle", "square", "triangle", "diamond", "star", "wedge", "plus", "cross", "band"]
 
@@ -60,13 +59,13 @@ def _file_name(value: str) -> str:
     return value
 
 
-def _rising(pair: tuple[float, float]) -> tuple[float, float]:
+def rising(pair: tuple[float, float]) -> tuple[float, float]:
     if pair[0] >= pair[1]:
         raise ValueError(f"{list(pair)} is not allowed. The second number must be the larger.")
     return pair
 
 
-def _listed(value: Any) -> Any:
+def listed(value: Any) -> Any:
     return list(value) if is_list(value) else [value]
 
 
@@ -93,6 +92,7 @@ def _distinct_files(named: dict[str, Any]) -> dict[str, Any]:
 
 Text = Annotated[str, BeforeValidator(_text)]
 Label = Annotated[Text, AfterValidator(_label)]
+Caption = Annotated[str, BeforeValidator(lambda text: "" if text == "" else _text(text))]
 FileName = Annotated[Text, AfterValidator(_file_name)]
 Share = Annotated[float, Allowed(least=0, most=1)]
 Colour = Annotated[
@@ -103,10 +103,10 @@ Colour = Annotated[
     ),
 ]
 Style = Annotated[Any, PlainValidator(_style, json_schema_input_type=str | dict[str, Any])]
-Formats = Annotated[list[Format], BeforeValidator(_listed)]
+Formats = Annotated[list[Format], BeforeValidator(listed)]
 Named = BeforeValidator(_without_removed)
 Files = AfterValidator(_distinct_files)
-Interval = Annotated[tuple[Number, Number], AfterValidator(_rising)]
+Interval = Annotated[tuple[Number, Number], AfterValidator(rising)]
 
 
 class Grid(Strict):
@@ -137,7 +137,7 @@ def _values(given: Any) -> list[Any]:
         raise ValueError(f"a sweep takes from 1 to {limits.POINTS} values.")
     items = [
         Grid.model_validate(item) if isinstance(item, Mapping) and item.keys() & {"from", "to", "points"} else item
-        for item in _listed(given)
+        for item in listed(given)
     ]
     if not 0 < count(items) <= limits.POINTS:
         raise ValueError(f"a sweep takes from 1 to {limits.POINTS} values.")
@@ -150,13 +150,18 @@ def count(items: list[Any]) -> int:
     return sum(item.points if isinstance(item, Grid) else 1 for item in items)
 
 
-def expanded(items: list[Any]) -> list[Any]:
-    return [value for item in items for value in (item.values() if isinstance(item, Grid) else [item])]
+def expanded(items: list[Any], whole: bool = False) -> list[Any]:
+    """With `whole`, a grid's values are rounded, and those that then repeat are dropped."""
+    values: list[Any] = []
+    for item in items:
+        own = item.values() if isinstance(item, Grid) else [item]
+        values += dict.fromkeys(map(round, own)) if whole and isinstance(item, Grid) else own
+    return values
 
 
 def _span(value: Any) -> tuple[float | None, float]:
     if is_list(value) and len(value) == 2:
-        return _rising((ALPHA.parse(value[0]), ALPHA.parse(value[1])))
+        return rising((ALPHA.parse(value[0]), ALPHA.parse(value[1])))
     return None, DURATION.parse(value)
 
 
@@ -166,7 +171,7 @@ Span = Annotated[
 ]
 
 
-class Axis(Strict):
+class AxisKeys(Strict):
     """An axis. A bare name stands for its `quantity`."""
 
     quantity: Text | None = Field(default=None, description="What the axis shows.")
@@ -175,14 +180,15 @@ class Axis(Strict):
         description="`linear` or `log`. By default `log` for a swept parameter that spans two decades in equal ratios.",
     )
     range: Interval | None = Field(default=None, description="The least extent. It grows to hold all the data.")
+    limits: Interval | None = Field(default=None, description="The exact extent. What lies beyond it is cut off.")
     label: Label | None = Field(default=None, description="Replaces the quantity's own label.")
     marks: list[Literal["a_c1", "a_c2"]] = Field(default=[], description="Critical widths to mark.")
 
 
 AnyAxis = Annotated[
-    Axis,
+    AxisKeys,
     BeforeValidator(
-        lambda value: {"quantity": value} if isinstance(value, str) else value, json_schema_input_type=Axis | str
+        lambda value: {"quantity": value} if isinstance(value, str) else value, json_schema_input_type=AxisKeys | str
     ),
 ]
 
@@ -207,141 +213,6 @@ def _reference(value: Any) -> Any:
 Reference = Annotated[Any, PlainValidator(_reference, json_schema_input_type=Literal["theory", "best"] | Changes)]
 
 
-class Settings(Strict):
-    """Keys that a figure sets for all its series, and that a series may set for itself."""
-
-    alpha: Span | None = Field(
-        default=None,
-        description="The last α, or `[first, last]`. Against a swept parameter it is the length of each "
-        "run, by default long enough to settle.",
-    )
-    size: Annotated[int, SIZE] = Field(default=149, description="The input dimension N.")
-    runs: Annotated[int, RUNS] = Field(default=50, description="How many runs to average.")
-    points: Annotated[int, POINTS] | None = Field(
-        default=None, description="How many steps of α to simulate: by default 20, or 200 for a band."
-    )
-    show: Show = Field(default="both", description="What to draw.")
-    sweep: Annotated[dict[Text, Values], Named] = Field(
-        default={}, description="Parameters, each with a list or a grid of values."
-    )
-    simulate_at: Values | None = Field(
-        default=None, description="Against a swept parameter, the values to simulate: by default all."
-    )
-    average_over: Annotated[float, DURATION] | None = Field(
-        default=None,
-        description="Against a swept parameter, how much α to average at the end of each run: by default half.",
-    )
-    stationary: bool = Field(
-        default=True,
-        description="Against a swept parameter, whether the theory is the limit α → ∞. If not, it "
-        "is averaged as the simulation is.",
-    )
-    binned: bool = Field(default=False, description="Average each simulated point over its step of α.")
-    reference: Reference = Field(
-        default=None, description="What `excess` is measured from: `theory`, `best`, or changes to the experiment."
-    )
-    slope: Interval | None = Field(
-        default=None, description="Fit a power law over this range of x, and give its exponent in the legend."
-    )
-    optimize: Annotated[dict[Text, Any], Named] = Field(
-        default={},
-        description="Parameters of the rule, each with `[least, most]`. Each point gets those with the least error.",
-    )
-    quantiles: Annotated[tuple[Share, Share], AfterValidator(_rising)] | None = Field(
-        default=None, description="Shade the band between these quantiles of the runs."
-    )
-    trajectories: Annotated[int, Allowed(least=0, most=limits.TRAJECTORIES, whole=True)] = Field(
-        default=0, description="Draw this many of the first runs, as thin lines."
-    )
-
-
-# What each setting and look is for, to say why one had no effect.
-USES = {
-    **dict.fromkeys(("alpha", "size", "runs"), "a series that learns"),
-    **dict.fromkeys(("points", "binned"), "a simulated curve against α or a flow"),
-    **dict.fromkeys(("simulate_at", "average_over", "stationary"), "a series against a swept parameter"),
-    **dict.fromkeys(("marker", "filled"), "a series with markers"),
-    "reference": "a series with an excess on an axis",
-    "slope": "a curve",
-    "optimize": "a series whose rule has this parameter and does not set it",
-    **dict.fromkeys(("quantiles", "trajectories"), "a simulated curve"),
-    "color": "a series other than a heat map",
-    "line": "a series with a line",
-}
-
-
-def as_recorded(key: str, value: Any) -> Any:
-    """A setting as the provenance spells it."""
-    if key == "alpha":
-        return value[1] if value[0] is None else list(value)
-    if key == "optimize":
-        return {name: [*map(as_number, ends)] for name, ends in value.items() if is_list(ends)}
-    if key == "simulate_at":
-        return [as_number(each) for each in expanded(value)]
-    return list(value) if isinstance(value, tuple) else value
-
-
-class Looks(Strict):
-    """How a series is drawn. What is left out is chosen in turn."""
-
-    label: Label | None = Field(
-        default=None, description="The legend's text, if not the series' name. Mathematics goes between dollar signs."
-    )
-    color: Colour | None = Field(
-        default=None,
-        description="Any Matplotlib colour. These have our own shades: "
-        + ", ".join(f"`{name}`" for name in COLOURS)
-        + ".",
-    )
-    line: Line | None = Field(default=None, description="The line of its theory, or of its band.")
-    marker: Marker | None = Field(
-        default=None, description="Its simulation's marker. `band` draws a line in a band of one standard error."
-    )
-    data: Text | None = Field(
-        default=None, description="A CSV file with the columns `x`, `y` and perhaps `sem`, to draw."
-    )
-    filled: bool = Field(default=False, description="Fill the markers.")
-
-
-class Series(Changes, Settings, Looks):  # type: ignore[misc]
-    """A series: keys of its experiment, its own settings, and its looks."""
-
-
-class Panel(Settings):
-    """One pair of axes."""
-
-    experiment: Changes = Field(default=Changes(), description="Keys of the experiment that all series share.")
-    series: Annotated[dict[Label, Series], Named] = Field(
-        default={}, description="The series by name, in the order of the legend."
-    )
-    x: AnyAxis = Field(default=Axis(), description="By default `alpha`. A swept parameter gives stationary values.")
-    y: AnyAxis = Field(default=Axis(), description="By default `error`.")
-    z: AnyAxis | None = Field(default=None, description="With swept parameters on x and y, what a heat map shows.")
-    contours: Annotated[list[Number], BeforeValidator(_listed)] = Field(
-        default=[], description="Levels of z to draw as lines."
-    )
-
-
-class Figure(Panel):
-    """A figure."""
-
-    like: Text | None = Field(
-        default=None,
-        description="A figure, as GROUP/NAME, from whose keys to start. Its title and caption stay behind.",
-    )
-    title: Label | None = Field(default=None, description="Its heading in the report.")
-    caption: Annotated[str, BeforeValidator(lambda text: "" if text == "" else _text(text))] = Field(
-        default="", description="Its caption in the report."
-    )
-    style: Style = Field(
-        default=None, description="Matplotlib settings, as a mapping or a style file, over the top level's."
-    )
-    formats: Formats | None = Field(default=None, description="Replaces the top level's `formats`.")
-    panels: Annotated[dict[Label, Panel], Named] = Field(
-        default={}, max_length=limits.PANELS, description="Panels by title, each merged over the figure's own keys."
-    )
-
-
 class TopLevel(Strict):
     """The top level."""
 
@@ -351,14 +222,17 @@ class TopLevel(Strict):
     )
     runs: Annotated[int, RUNS] | None = Field(default=None, description="Replaces every figure's `runs`.")
     claims_seed: Annotated[int, SEED] = Field(default=1, description="The seed of the claims' simulations.")
-    rule_files: Annotated[list[Text], BeforeValidator(_listed)] = Field(
+    rule_files: Annotated[list[Text], BeforeValidator(listed)] = Field(
         default=[], description="Python files with your own rules, relative to the working directory."
     )
     style: Style = Field(
-        default=None, description="Matplotlib settings for every figure, as a mapping or a style file."
+        default=None, description="Matplotlib settings for every figure: a mapping, a style's name or a file."
     )
     formats: Formats = Field(default=[], description="Files to make beside the PDF and the PNG.")
+    symbols: Annotated[dict[Text, Label], Named] = Field(
+        default={}, description="How each parameter or memory is written in legends, labels and captions."
+    )
     titles: Annotated[dict[Text, Label], Named] = Field(default={}, description="Each group's heading in the report.")
-    figures: Annotated[dict[FileName, Annotated[dict[FileName, Figure], Named, Files]], Named, Files] = Field(
+    figures: Annotated[dict[FileName, Annotated[dict[FileName, dict[str, Any]], Named, Files]], Named, Files] = Field(
         default={}, description="The figures, by group and name."
     )

@@ -6,6 +6,7 @@ import io
 import math
 import re
 import zlib
+from pathlib import Path
 
 from online_perceptron.store.products import Version
 
@@ -20,7 +21,7 @@ def figures_agree(old: Version, new: Version) -> bool:
 
     They are the PDF, the PNG and the CSV. A receipt's `table` is named by a digest of all the numerical work.
     """
-    (old_pdf, old_png, old_csv), (new_pdf, new_png, new_csv) = old.contents, new.contents
+    (old_pdf, old_png, old_csv), (new_pdf, new_png, new_csv) = (map(Path.read_bytes, each.files) for each in (old, new))
     is_same_work = old.shares(new, "table")
     if not tables_agree(old_csv, new_csv, by_chance=is_same_work):
         return False
@@ -30,11 +31,13 @@ def figures_agree(old: Version, new: Version) -> bool:
 
 
 def exports_agree(old: Version, new: Version) -> bool:
-    return old.shares(new, "digest") and (old.shares(new, "sha256") or drawn_alike(old, new))
+    return old.shares(new, "digest") and (
+        old.shares(new, "sha256") or (drawn_alike(old, new) and old.shares(new, "text"))
+    )
 
 
 def claims_agree(old: Version, new: Version) -> bool:
-    pairs = zip(old.contents, new.contents, strict=True)
+    pairs = zip(map(Path.read_bytes, old.files), map(Path.read_bytes, new.files), strict=True)
     return all(tables_agree(*pair, by_chance=old.shares(new, "code")) for pair in pairs)
 
 
@@ -50,7 +53,7 @@ def tables_agree(first: bytes, second: bytes, by_chance: bool) -> bool:
 
 
 def _rows_agree(first: dict[str, str], second: dict[str, str], by_chance: bool) -> bool:
-    chance = max(float(first.get(name) or 0) for name in ("sem", "x_sem", "tolerance")) if by_chance else 0
+    chance = max(float(first.get(name) or 0) for name in ("sem", "x_sem", "slope_sem", "tolerance")) if by_chance else 0
     try:
         return [*first] == [*second] and all(
             old == new or math.isclose(float(old), float(new), rel_tol=ROUNDING, abs_tol=ROUNDING + chance)

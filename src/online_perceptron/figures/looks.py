@@ -1,105 +1,105 @@
 """Gives each series of a panel a name, a label and a look, where the config gives none."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any, NamedTuple
 
-from online_perceptron.config import schema
 from online_perceptron.figures import symbols
-from online_perceptron.figures.draw.picture import Trace
+from online_perceptron.figures.draw.picture import Turn
+from online_perceptron.figures.kinds.kind import Shown
 from online_perceptron.figures.series import Series
-from online_perceptron.model.experiment import place_of
+from online_perceptron.model.experiment import SIZE, place_of
 from online_perceptron.model.values import as_number
 
-LINES = get_args(schema.Line)
-MARKERS = get_args(schema.Marker)[:-1]
 
+class Words(NamedTuple):
+    """A series' `label` in the legend, and its `tag` in the margin.
 
-def dress(everyone: list[Series], shared_sweeps: set[str]) -> None:
-    """Hand out colours, lines and markers in turn.
-
-    Where two or three series share the panel's sweep they form a family: colour then tells the
-    swept value, which the margin names, and the line or marker tells the series.
+    Series with one `hue` share a colour, and those with one label share a line and a marker.
+    `setting` has its swept values, where the label leaves them to the colour.
     """
-    curves = [series for series in everyone if series.traces[0].shape not in ("guide", "point")]
-    names = {series.name for series in curves if series.learns or series.values["show"] == "landscape"}
-    labels, settings = dict[str, int](), dict[str, int]()
-    looks: list[tuple[dict[str, Any], dict[str, int] | None, int]] = []
-    for series in everyone:
-        name, setting = _names(series)
-        own = series["label"] or series.name
-        label, tag, turn = _joined(own, setting) or name, "", 0
-        if series not in curves:
-            label, tag = (label, "") if series.traces[0].shape == "point" else ("", label)
-            among, place = None, 0
-        elif 1 < len(names) <= 3 and setting and series.chosen.keys() <= shared_sweeps:
-            label, tag = own, "" if setting in settings else setting
-            turn, among, place = _turn(labels, label), settings, _turn(settings, setting)
-        else:
-            if len(names) == 1 and setting and not series["label"] and series.values["show"] != "best":
-                label = setting
-            among, place = labels, _turn(labels, label)
-            turn = place
-        looks.append(
-            (
-                {"name": name, "label": label, "tag": tag, "turn": turn, "setting": setting * (among is settings)},
-                among,
-                place,
+
+    label: str
+    tag: str = ""
+    hue: str | None = None
+    setting: str = ""
+
+
+def dressed(shown: Mapping[Series, list[Shown]], shared_sweeps: set[str]) -> dict[Series, list[Shown]]:
+    """Hand out colours, lines and markers in turn."""
+    words = _words(shown, shared_sweeps)
+    labels = list(dict.fromkeys(each.label for each in words.values() if each.hue is not None))
+    hues = list(dict.fromkeys(each.hue for each in words.values() if each.hue is not None))
+    found = {}
+    for series, (label, tag, hue, setting) in words.items():
+        in_turn = shown[series][0].trace.shape.PLAIN_COLOUR if hue is None else Turn(hues.index(hue), len(hues))
+        turn = 0 if hue is None else labels.index(label)
+        look: dict[str, Any] = {
+            "name": _name(series),
+            "label": label,
+            "colour": getattr(series.kind, "color", None) or in_turn,
+            "setting": setting,
+            "swept": {key: symbols.cell(value) for key, value in understood(series).items()},
+        }
+        found[series] = [
+            Shown(
+                rows,
+                replace(trace, **look, rows=rows.digest, shape=trace.shape.in_turn(turn), tag="" if index else tag),
             )
-        )
-
-    for series, (look, among, place) in zip(everyone, looks, strict=True):
-        plain_colour = "black" if series.traces[0].shape == "point" else "grey"
-        colour = plain_colour if among is None else f"{place} of {len(among)}"
-        colour = colour if series.traces[0].shape == "map" else series["color"] or colour
-        series.traces = [_dressed(series, trace, colour, **look) for trace in series.traces]
+            for index, (rows, trace) in enumerate(shown[series])
+        ]
+    return found
 
 
-def _dressed(
-    series: Series, trace: Trace, colour: str, name: str, label: str, tag: str, turn: int, setting: str
-) -> Trace:
-    is_first = trace is series.traces[0]
-    look: dict[str, Any] = {
-        "name": name,
-        "label": label,
-        "colour": colour,
-        "setting": setting,
-        "tag": tag if is_first else "",
-    }
-    look["swept"] = {key: symbols.cell(value) for key, value in understood(series).items()}
-    if trace.shape == "markers":
-        look |= {"marker": series["marker"] or MARKERS[turn % len(MARKERS)], "filled": series["filled"]}
-    elif trace.shape not in ("point", "run", "map"):
-        look["line"] = series["line"] or LINES[turn % len(LINES)]
-    return replace(trace, **look, slope=trace.slope if is_first else None)
+def _words(shown: Mapping[Series, list[Shown]], shared_sweeps: set[str]) -> dict[Series, Words]:
+    """Where two or three series share the panel's sweep they form a family.
+
+    Colour then tells the swept value, which the margin names, and the line or marker tells the series.
+    """
+    curves = [series for series in shown if shown[series][0].trace.shape.PLAIN_COLOUR is None]
+    names = {series.name for series in curves if series.kind.show != "best" and not series.kind.CHOSEN_BY}
+    words: dict[Series, Words] = {}
+    for series in shown:
+        own, setting = series.kind.label or series.name, _setting(series)
+        label = _joined(own, setting) or _name(series)
+        if series not in curves:
+            words[series] = Words("", label) if shown[series][0].trace.shape.IS_NAMED_IN_THE_MARGIN else Words(label)
+        elif 1 < len(names) <= 3 and setting and series.chosen.keys() <= shared_sweeps:
+            is_first = all(each.setting != setting for each in words.values())
+            words[series] = Words(own, setting if is_first else "", setting, setting)
+        else:
+            is_alone = len(names) == 1 and not series.kind.label and series.kind.show != "best"
+            label = setting if is_alone and setting else label
+            words[series] = Words(label, hue=label)
+    return words
 
 
 def understood(series: Series) -> dict[str, Any]:
     """The series' swept values, each in its one spelling."""
+    case = series.kind.first_case(series) if series.chosen else None
     values = {}
     for key, given in series.chosen.items():
-        assert series.first_case
-        experiment = series.first_case.experiment
-        found: Any = dict(experiment) | experiment.as_config() | {"size": series.first_case.size}
-        for step in ["size"] if key == "size" else place_of(key):
+        assert case
+        found: Any = dict(case.experiment) | case.experiment.as_config()
+        for step in place_of(key):
             found = found.get(step, as_number(given))
-        values[key] = found
+        values[key] = series.size_at({}, int(SIZE.least)) if key == "size" else found
     return values
 
 
-def _names(series: Series) -> tuple[str, str]:
-    """A series' name in the CSV, and its swept values as a legend shows them."""
-    values = understood(series)
-    name = _joined(series.name, *(symbols.setting_name(key, value) for key, value in values.items()))
-    settings = [
-        symbols.setting_label(key, value, symbols.digits_for(schema.expanded(series.sweeps[key].items)))
-        for key, value in values.items()
-    ]
-    return name or (series.first_case.experiment.rule.name if series.first_case else "data"), _joined(*settings)
+def _name(series: Series) -> str:
+    """Its name in the CSV."""
+    name = _joined(series.name, *(symbols.setting_name(key, value) for key, value in understood(series).items()))
+    case = None if name else series.kind.first_case(series)
+    return name or (case.experiment.rule.name if case else "data")
+
+
+def _setting(series: Series) -> str:
+    """Its swept values, as a legend shows them."""
+    write = series.context.symbols.setting
+    values = understood(series).items()
+    return _joined(*(write(key, value, symbols.digits_for(series.sweeps[key].values(key))) for key, value in values))
 
 
 def _joined(*parts: str) -> str:
     return ", ".join(filter(None, parts))
-
-
-def _turn(seen: dict[str, int], key: str) -> int:
-    return seen.setdefault(key, len(seen))

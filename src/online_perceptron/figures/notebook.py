@@ -21,36 +21,50 @@ File = str | os.PathLike[str]
 
 
 class Figure:
-    """A figure with its numbers, as `figure` returns it. `table` holds the rows of its CSV, as a DataFrame."""
+    """A figure with its numbers, as `figure` returns it. A notebook shows its picture.
+
+    `table` holds the rows of its CSV, as a DataFrame, and `description` says in a sentence what it shows.
+    """
 
     def __init__(self, plan: "FigurePlan", results: Path) -> None:
         from online_perceptron.figures.aggregation import compute, table_of
         from online_perceptron.figures.draw.style import settings_of
         from online_perceptron.figures.draw.typed import check_typed
         from online_perceptron.figures.study import settled
+        from online_perceptron.figures.symbols import without_mathematics
 
         check_typed(plan.typed)
-        self._styles = [settings_of(plan.styles)]
+        with located("style"):
+            self._styles = [settings_of([*plan.styles.values()])]
         if plan.settling_job:
             compute([plan.settling_job], results, available_cores())
         plan = settled(plan, results)
+        self.description = without_mathematics(plan.description)
         self._page = plan.drawing.page(table_of(plan.rows, compute(plan.jobs, results, available_cores())))
 
     @functools.cached_property
     def table(self) -> "DataFrame":
         from pandas import DataFrame
 
-        from online_perceptron.figures.drawing import rows_of
+        from online_perceptron.figures.columns import rows_of
 
         header, rows = rows_of(self._page)
         return DataFrame(rows, columns=header)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        """The picture, and a width at which it is sharp on any screen."""
+        from online_perceptron.figures.draw.page import render
+
+        (png,) = render(self._page, self._styles, ["png"])
+        return png, {"width": int.from_bytes(png[16:20]) // 2}
 
     def plot(self, ax: "Axes | Sequence[Axes] | None" = None) -> "Axes":
         """Draw the figure, and return its axes: the first, if there are several panels.
 
         Args:
             ax: Axes of your own, one for each panel. They get ordinary labelled artists in your own
-                style, and autoscaling stays on. By default a new pyplot figure is made, in our style.
+                style. Your labels and legend stay, and so does autoscaling.
+                By default a new pyplot figure is made, in our style.
         """
         from online_perceptron.figures.draw.page import draw_into, draw_with_pyplot
 
@@ -69,7 +83,7 @@ def figure(name: str, *, configfile: File | Sequence[File] = (), seed: int | Non
         name: GROUP/NAME.
         configfile: One overlay or several, as for `snakemake --configfile`.
         seed: Replaces the config's seed.
-        **changes: Keys of a figure, merged over its own.
+        **changes: Keys of a figure, merged over its own, and `symbols`.
     """
     from online_perceptron.config import reading
     from online_perceptron.config.home import default_layers
@@ -85,6 +99,7 @@ def figure(name: str, *, configfile: File | Sequence[File] = (), seed: int | Non
     group, short = name.split("/")
     # The top level's size and runs would replace those that are given here.
     last = {key: None for key in ("size", "runs") if key in changes} | ({} if seed is None else {"seed": seed})
+    last |= {"symbols": changes.pop("symbols")} if "symbols" in changes else {}
     config = Config([*layers, last | {"figures": {group: {short: changes}}}])
     with tempfile.TemporaryDirectory() as scratch:
         study = Study(config, Path("results") if Path("results").is_dir() else Path(scratch))
@@ -109,7 +124,7 @@ def plot(
         seed: The seed of the simulations.
         ax: Axes of your own, as for `Figure.plot`.
         **keys: Any other key of a figure in a config file, such as `size`, `runs`, `show`, `x`,
-            `y` or `sweep`. `experiment` and `series` are merged over the experiments.
+            `y` or `sweep`, and `symbols`. `experiment` and `series` are merged over the experiments.
     """
     with tempfile.TemporaryDirectory() as scratch:
         return Figure(plan_of(experiments, seed, {"alpha": alpha, **keys}, Path(scratch)), Path(scratch)).plot(ax)
@@ -128,9 +143,12 @@ def plan_of(experiments: Any, seed: int, keys: Mapping[str, Any], results: Path)
     with located("seed"):
         seed = SEED.parse(seed)
     starts = {str(label): experiment for label, experiment in named.items()}
-    tree = layers.stacked([{"series": {label: {} for label in starts}}, keys])[-1]
-    plan = FigurePlan("plot", tree, (), Study(Config([{"seed": seed}]), results).context, starts)
-    plan.add_traces()
+    top = {"seed": seed, "symbols": keys.get("symbols", {})}
+    tree = layers.stacked(
+        [{"series": {label: {} for label in starts}}, {key: keys[key] for key in keys if key != "symbols"}]
+    )
+    plan = FigurePlan("plot", tree[-1], (), Study(Config([top]), results).context, starts)
+    plan.planned()
     return plan
 
 

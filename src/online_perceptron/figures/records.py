@@ -4,32 +4,48 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from online_perceptron.config import schema
+from online_perceptron.figures.keys import Settings
 from online_perceptron.figures.series import Series
 from online_perceptron.figures.symbols import parameters, plain
 from online_perceptron.model.experiment import DEFAULTS, place_of
+from online_perceptron.model.values import as_number
 
 Record = Mapping[str, Any]
 
 
-def record_of(panel: str, series: Series) -> Record:
-    """A series' experiment, and each setting that it has read."""
-    keys = series.first_case.experiment.as_config() if series.first_case else {}
-    if not series.learns:
+def record_of(panel: str, name: str, series: Series) -> Record:
+    """A series' experiment, and each setting that its numbers depend on."""
+    kind, case = series.kind, series.kind.first_case(series)
+    keys = case.experiment.as_config() if case else {}
+    if not kind.LEARNS:
         keys.pop("rule", None)
-    record = {"series": series.traces[0].name, "panel": panel, "show": series.values["show"], "experiment": keys}
-    swept = series.first_case.place if series.first_case else {}
+    shows = kind.sources(series)[0] if "z" in series.axes and hasattr(kind, "sources") else kind.show
+    record = {"series": name, "panel": panel, "show": shows, "experiment": keys}
+    swept = case.place if case else {}
     for key in swept:
         outer, *inner = place_of(key)
         (keys.get(outer, {}) if inner else keys).pop(inner[0] if inner else outer, None)
     if swept:
         record["sweep"] = {key: sorted({place[key] for place in series.places()}) for key in swept}
-    for key, value in series.read.items():
-        field = schema.Settings.model_fields.get(key)
-        if field and key != "show" and (value != field.default or key in ("size", "runs")):
-            record[key] = schema.as_recorded(key, value)
-    if series.first_case and "size" in series.chosen:
-        record["size"] = series.first_case.size
+    for key in kind.recorded(series):
+        value = case.bounds if key == "optimize" and case else getattr(kind, key)
+        if value != Settings.model_fields[key].default or key in ("size", "runs"):
+            record[key] = _as_recorded(key, value)
+    if "size" in series.chosen:
+        record["size"] = series.size_at({}, 0)
+    if "size" in swept:
+        record.pop("size", None)
     return record
+
+
+def _as_recorded(key: str, value: Any) -> Any:
+    if key == "alpha":
+        return value[1] if value[0] is None else list(value)
+    if key == "optimize":
+        return {name: list(ends) for name, ends in value.items()}
+    if key == "simulate_at":
+        return [as_number(each) for each in schema.expanded(value)]
+    return list(value) if isinstance(value, tuple) else value
 
 
 def in_words(record: Record) -> tuple[str, list[str]]:
@@ -64,7 +80,7 @@ def _flat(record: Record) -> dict[str, Any]:
 
 def _shown(name: str, value: Any) -> str:
     if value is None:
-        field = schema.Settings.model_fields.get(name)
+        field = Settings.model_fields.get(name)
         value = field.default if field else DEFAULTS.get(name)
     if isinstance(value, list) and len(value) > 5:
         return f"{len(value)} values from {plain(value[0], 6)} to {plain(value[-1], 6)}"

@@ -4,10 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from online_perceptron.config.layers import validated
 from online_perceptron.config.loading import Config
-from online_perceptron.errors import InputError
+from online_perceptron.errors import InputError, nearest
+from online_perceptron.figures.keys import FigureKeys
 from online_perceptron.figures.plan import FigurePlan
-from online_perceptron.figures.series import Context
+from online_perceptron.figures.series import Budget, Context
+from online_perceptron.figures.symbols import AXES, PARAMETERS, Symbols
+from online_perceptron.model.declaration import RULES
+from online_perceptron.model.experiment import GENERAL_PARAMETERS
 from online_perceptron.store import files
 
 
@@ -16,8 +21,13 @@ class Study:
 
     def __init__(self, config: Config, results: Path) -> None:
         self.config, self.results = config, results
+        config.rule_files.activate()
         overrides = config.top.model_dump(include={"size", "runs"}, exclude_none=True)
-        self.context = Context(config.top.seed, overrides, config.top.style)
+        top = config.top
+        _refuse_unknown_symbols(top.symbols)
+        self.context = Context(top.seed, overrides, top.style, top.formats, Symbols(dict(top.symbols)))
+        for name, tree in config.figures.items():  # A mistake is refused even in a figure that is not built now.
+            validated(FigureKeys, tree, ("figures", *name.split("/")))
         self._plans: dict[str, FigurePlan] = {}
         self._settled: dict[str, FigurePlan] = {}
 
@@ -34,7 +44,7 @@ class Study:
                     path = ("figures", *name.split("/"))
                     self._plans[name] = FigurePlan(name, self.config.figures[name], path, self.context)
             for name in names:
-                self._plans[name].add_traces()
+                self._plans[name].planned()
         except InputError as error:
             raise self.config.hint(name, error) from None
         return [self._plans[name] for name in names]
@@ -47,6 +57,7 @@ class Study:
     def settled_plan(self, name: str) -> FigurePlan:
         """The plan with the true length of each run, for a figure that is not waiting."""
         if name not in self._settled:
+            self.config.rule_files.activate()
             self._settled[name] = settled(self.plan(name), self.results)
         return self._settled[name]
 
@@ -55,7 +66,14 @@ def settled(plan: FigurePlan, results: Path) -> FigurePlan:
     """A plan made again with the results of its settling job, if it has one."""
     if plan.settling_job is None:
         return plan
-    context = replace(plan.context, settled=files.load(results / plan.settling_job.path), counted=0)
-    again = FigurePlan(plan.name, plan.tree, plan.path, context, plan.starts)
-    again.add_traces()
-    return again
+    # Its work has been counted once already.
+    context = replace(plan.context, settled=files.load(results / plan.settling_job.path), budget=Budget())
+    return FigurePlan(plan.name, plan.tree, plan.path, context, plan.starts)
+
+
+def _refuse_unknown_symbols(names: Iterable[str]) -> None:
+    of_rules = [name for rule in RULES.values() for name in (*rule.parameters, *rule.memories)]
+    known = dict.fromkeys([*of_rules, *GENERAL_PARAMETERS, *PARAMETERS, *AXES])
+    for name in names:
+        if name not in known:
+            raise InputError(f"no parameter, memory or quantity has this name.{nearest(name, known)}", "symbols", name)

@@ -2,76 +2,80 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from online_perceptron import limits
 from online_perceptron.config import schema
-from online_perceptron.config.layers import (
-    Tree,
-    Written,
-    as_tree,
-    is_null,
-    leaves,
-    looked_up,
-    merged,
-    refuse_idle_removal,
-)
+from online_perceptron.config.layers import Tree, as_tree, is_null, leaves, looked_up, merged, refuse_idle_removal
 from online_perceptron.errors import InputError, KeyPath, unknown
-from online_perceptron.figures import kinds
 from online_perceptron.figures.draw.picture import Axis
+from online_perceptron.figures.idle import takers_of
+from online_perceptron.figures.keys import Looks, PanelKeys, SeriesKeys, Settings
+from online_perceptron.figures.kinds import KINDS
+from online_perceptron.figures.kinds.kind import Kind
 from online_perceptron.figures.series import Context, Series, Sweep, as_swept, rule_parameters
 from online_perceptron.model.experiment import DEFAULTS, GENERAL_PARAMETERS, Experiment, place_of
 
-OWN_KEYS = schema.Settings.model_fields | schema.Looks.model_fields
-
-
-def sweeps_of(tree: Tree, checked: Any) -> dict[str, Sweep]:
-    return {key: Sweep(tree["sweep"][key], items) for key, items in checked.sweep.items()}
+OWN_KEYS = Settings.model_fields | Looks.model_fields
 
 
 def expand(
     tree: Tree,
-    panel: schema.Panel,
+    panel: PanelKeys,
     path: KeyPath,
     axes: dict[str, Axis],
     context: Context,
-    used: set[Written],
     starts: Mapping[str, Experiment],
 ) -> Iterator[Series]:
     """`starts` are experiments, by series, that lie beneath all the figure's keys."""
     for group in ("series", "sweep"):
         for null in filter(is_null, _mapping(tree, group).values()):
             refuse_idle_removal(null, getattr(panel, group))
-    for name, checked in (panel.series or {"": schema.Series()}).items():
-        own = tree["series"][name] if name else {}
-        layers = [
-            _beneath(starts.get(name)),
-            _mapping(tree, "experiment"),
-            {key: own[key] for key in own if key in DEFAULTS},
-        ]
-        experiment = merged(merged(layers[0], layers[1]), layers[2])
+    for name, checked in (panel.series or {"": SeriesKeys()}).items():
+        own, here = (tree["series"][name], (*path, "series", name)) if name else ({}, path)
+        shared = merged(_beneath(starts.get(name)), _mapping(tree, "experiment"))
+        experiment = merged(shared, {key: own[key] for key in own if key in DEFAULTS})
         keys = {key: value for key, value in (tree | own).items() if key in OWN_KEYS and key != "sweep"}
         values = {key: getattr(checked if key in own or not hasattr(panel, key) else panel, key) for key in OWN_KEYS}
+        kind = _kind_of(values | dict(context.overrides), axes, own, tree)
+        sweeps = _inherited_sweeps(tree, panel, own, checked, axes, here) | _sweeps_of(own, checked)
+        for chosen in _family(experiment, sweeps, axes, kind.depends_on, here):
+            yield Series(name, here, context, axes, kind, keys, experiment, sweeps, chosen)
 
-        shared = {} if is_null(own.get("sweep")) else sweeps_of(tree, panel)
-        for key, written in _mapping(own, "sweep").items():
-            if is_null(written):
-                refuse_idle_removal(written, shared)
-                del shared[key]
-        # A series that sets a parameter itself stays out of the figure's family.
-        for key in [key for key in shared if _sets(own, key) and key not in checked.sweep]:
-            if any(axis.quantity == key for axis in axes.values()):
-                raise InputError(
-                    "it is swept along an axis, so a series cannot fix it.", *path, "series", name, *place_of(key)
-                )
+
+def _kind_of(values: Mapping[str, Any], axes: dict[str, Axis], own: Tree, panel: Tree) -> Kind:
+    """The series' settings. It drops an inherited key that its kind does not take, and refuses one of its own."""
+    by_key = [kind for kind in KINDS if kind.CHOSEN_BY and values[kind.CHOSEN_BY]]
+    kind, *_ = by_key or [kind for kind in KINDS if values["show"] in kind.SHOWS and kind.suits(axes)]
+    last = max((leaf.layer for leaf in leaves(panel)), default=0)  # A later layer may have changed the kind.
+    for key, value in own.items():
+        is_taken = kind.depends_on(key) if key in DEFAULTS else key in kind.model_fields
+        for leaf in leaves(value) if not is_taken or (key == "show" and by_key) else ():
+            if leaf.layer == last and not is_null(leaf):
+                use = "" if key in (*DEFAULTS, "show") else f" It is for {takers_of(key)}."
+                raise InputError(f"{kind.NAME} does not take this key.{use}", *leaf.path)
+    return kind.model_construct(**{key: values[key] for key in kind.model_fields})
+
+
+def _sweeps_of(tree: Tree, checked: Any) -> dict[str, Sweep]:
+    return {key: Sweep(tree["sweep"][key], items) for key, items in checked.sweep.items()}
+
+
+def _inherited_sweeps(
+    tree: Tree, panel: PanelKeys, own: Tree, checked: SeriesKeys, axes: dict[str, Axis], path: KeyPath
+) -> dict[str, Sweep]:
+    """A series that sets a parameter itself stays out of the figure's family."""
+    shared = {} if is_null(own.get("sweep")) else _sweeps_of(tree, panel)
+    for key, written in _mapping(own, "sweep").items():
+        if is_null(written):
+            refuse_idle_removal(written, shared)
             del shared[key]
-
-        here, sweeps = (*path, "series", name) if name else path, shared | sweeps_of(own, checked)
-        values |= context.overrides
-        for chosen in _family(experiment, sweeps, axes, kinds.of(values, axes).matters, here):
-            used.update(leaf for key in chosen for leaf in leaves(sweeps[key].written))
-            yield Series(name, here, context, axes, experiment, keys, values, sweeps, chosen, used)
+    for key in [key for key in shared if _sets(own, key) and key not in checked.sweep]:
+        if any(axis.quantity == key for axis in axes.values()):
+            raise InputError("it is swept along an axis, so a series cannot fix it.", *path, *place_of(key))
+        del shared[key]
+    return shared
 
 
 def _mapping(tree: Tree, key: str) -> Tree:
@@ -93,19 +97,19 @@ def _sets(series: Tree, parameter: str) -> bool:
 
 
 def _family(
-    experiment: Tree, sweeps: dict[str, Sweep], axes: dict[str, Axis], matters: Any, path: KeyPath
+    experiment: Tree, sweeps: dict[str, Sweep], axes: dict[str, Axis], depends_on: Callable[[str], bool], path: KeyPath
 ) -> Iterator[dict[str, Any]]:
     """Each combination of the swept values that are on no axis, and that matter to this series."""
-    free = {key: sweep for key, sweep in sorted(sweeps.items()) if matters(key)}
+    free = {key: sweep for key, sweep in sorted(sweeps.items()) if depends_on(key)}
     for axis in axes.values():
         if axis.is_swept:
             free.pop(axis.quantity, None)
     rules = [{"rule": rule} for rule in free.pop("rule").items] if "rule" in free else [{}]
     for rule in rules:
         known = ["size", *GENERAL_PARAMETERS, *parameters_with(experiment, rule.get("rule"))]
-        own = {key: sweep.items for key, sweep in free.items() if key in known}
-        refuse_too_many(math.prod(map(schema.count, own.values())), *path, "sweep")
-        for values in itertools.product(*map(schema.expanded, own.values())):
+        own = {key: sweep for key, sweep in free.items() if key in known}
+        refuse_too_many(math.prod(schema.count(sweep.items) for sweep in own.values()), *path, "sweep")
+        for values in itertools.product(*(sweep.values(key) for key, sweep in own.items())):
             yield rule | dict(zip(own, values, strict=True))
 
 

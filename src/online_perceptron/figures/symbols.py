@@ -1,7 +1,9 @@
 """How quantities and parameters are written on a figure."""
 
 import math
+import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from online_perceptron.model.declaration import RULES
@@ -40,10 +42,62 @@ PARAMETERS = {
 }
 
 
-def axis_label(name: str, swept: bool) -> str:
-    if name in AXES and not swept:
-        return AXES[name]
-    return "{} ${}$".format(*PARAMETERS[name]) if name in PARAMETERS else name
+# The commands of TeX that have a character of their own.
+GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
+SIGNS = dict(zip(GREEK.split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", strict=True))
+SIGNS |= {"infty": "∞", "to": "→", "leftarrow": "←", "pm": "±", "times": "×", "cdot": "·", "approx": "≈", "sim": "∼"}
+SIGNS |= {"leq": "≤", "geq": "≥", "neq": "≠", "propto": "∝", "ll": "≪", "gg": "≫", "langle": "⟨", "rangle": "⟩"}
+ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304"}
+MATHEMATICS = re.compile(r"(?<!\\)\$(.*?)(?<!\\)\$")
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """`own` are the user's, by the name of a parameter or a memory. They replace ours."""
+
+    own: dict[str, str] = field(default_factory=dict)
+
+    def of(self, name: str) -> str:
+        return self.own.get(name) or (f"${PARAMETERS[name][1]}$" if name in PARAMETERS else name)
+
+    def named(self, name: str) -> str:
+        """Such as "drift $T$"."""
+        return f"{PARAMETERS[name][0]} {self.of(name)}" if name in PARAMETERS else self.of(name)
+
+    def axis_label(self, name: str, is_swept: bool) -> str:
+        if name not in AXES or is_swept:
+            return self.named(name)
+        return (
+            f"{AXES[name].partition('$')[0]}{self.own[name]}".replace("memory", "") if name in self.own else AXES[name]
+        )
+
+    def setting(self, name: str, value: Any, digits: int) -> str:
+        """Such as "$T$ = 0.2"."""
+        text = {math.inf: "∞", "size": "$N$"}.get(value) if isinstance(value, float | str) else None
+        if name == "rule":
+            return setting_name(name, value)
+        return f"{self.of(name)} = {text or plain(value, digits).replace('-', '−')}"
+
+
+def as_written(label: str) -> str:
+    """A label that can be joined to others: a lone dollar sign in it is only a sign."""
+    has_mathematics = (label.count("$") - label.count(r"\$")) % 2 == 0
+    return " ".join((label if has_mathematics else re.sub(r"(?<!\\)\$", r"\\$", label)).split())
+
+
+def without_mathematics(label: str) -> str:
+    """A label in plain characters, for a page that has no TeX."""
+
+    def characters(found: re.Match[str]) -> str:
+        text = re.sub(r"\\(hat|tilde|bar)\s*\{?(\\[a-zA-Z]+|\w)\}?", lambda mark: mark[2] + " " + ACCENTS[mark[1]], found[1])
+        text = re.sub(r"\\(?:math\w+|text\w*)|\\[,;! ]", "", text)
+        text = re.sub(r"\\([a-zA-Z]+)", lambda command: SIGNS.get(command[1], command[1]), text)
+        return re.sub(r"[{}]| (?=[\u0300-\u036f])", "", text)
+
+    return MATHEMATICS.sub(characters, label).replace(r"\$", "$")
 
 
 def plain(value: Any, digits: int = 15) -> str:
@@ -87,12 +141,3 @@ def digits_for(values: list[Any]) -> int:
     return next(
         digits for digits in range(4, 18) if len({f"{number:.{digits}g}" for number in numbers}) == len(numbers)
     )
-
-
-def setting_label(name: str, value: Any, digits: int) -> str:
-    """For instance T = 0.2, with the symbol in italics."""
-    symbol = f"${PARAMETERS[name][1]}$" if name in PARAMETERS else name
-    text = {math.inf: "∞", "size": "$N$"}.get(value) if isinstance(value, float | str) else None
-    if name == "rule":
-        return setting_name(name, value)
-    return f"{symbol} = {text or plain(value, digits).replace('-', '−')}"

@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from online_perceptron.figures.slopes import exact_fit, weighted_fit
 from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.teacher import Floats
 from online_perceptron.simulation.statistics import Tally
 from online_perceptron.store.files import Result
-from online_perceptron.tasks.batch import DIFFERENCE, REFERENCE
+from online_perceptron.tasks.batch import DIFFERENCE, EACH, INSTANT, REFERENCE
+from online_perceptron.tasks.optimum import BEST, ON_BOUND
 from online_perceptron.tasks.settling import refuse_unsettled
 from online_perceptron.tasks.task import Digested, Task
 
@@ -22,15 +24,13 @@ class Part:
     """The rows of one experiment: from one theory task, or from the batches of one simulation.
 
     An excess is measured from a theory in `references`, or else from the batches' second experiment.
-    `given` holds what is known beforehand, such as the value of a swept parameter. `first_runs` is a
-    further batch, for the runs that are drawn singly. Runs that are drawn as stationary have a `settling`
-    task, and as `last` the α that was chosen by it.
+    `given` holds what is known beforehand, such as the value of a swept parameter. Runs that are drawn
+    as stationary have a `settling` task, and as `last` the α that was chosen by it.
     """
 
     tasks: Sequence[Task]
     references: Sequence[Task] = ()
     given: Mapping[str, Any] = field(default_factory=dict)
-    first_runs: Task | None = None
     settling: Task | None = None
     last: float | None = None
 
@@ -39,14 +39,15 @@ class Part:
 class Rows(Digested):
     """The rows of one trace. `axes` names the quantity in the columns x, y and perhaps z.
 
-    `also` are further columns. `quantiles` of the runs give the columns `low` and `high`. With a `run`,
-    the rows are that run's and not the mean.
+    The `optimized` parameters, `quantiles` of the runs, and a `slope` that is fitted within a range
+    of x each give further columns. With a `run`, the rows are that run's and not the mean.
     """
 
     axes: dict[str, str]
     parts: list[Part]
-    also: tuple[str, ...] = ()
+    optimized: tuple[str, ...] = ()
     quantiles: tuple[float, float] | None = None
+    slope: tuple[float, float] | None = None
     run: int | None = None
 
     @property
@@ -56,39 +57,67 @@ class Rows(Digested):
 
     def compute(self, load: Load) -> Result:
         """Columns by name. What does not apply is NaN."""
-        found = [self._columns(part, load) for part in self.parts]
-        lengths = [max(np.size(column) for column in columns.values()) for columns in found]
-        table = {name: np.empty(sum(lengths)) for name in found[0]}
-        for columns, length, end in zip(found, lengths, np.cumsum(lengths), strict=True):
-            for name, column in columns.items():
-                table[name][end - length : end] = column
-        return table
+        summaries = [_summary(part, load) for part in self.parts]
+        found = [self._columns(part, *summary, load) for part, summary in zip(self.parts, summaries, strict=True)]
+        found = [
+            dict(zip(columns, np.broadcast_arrays(*map(np.atleast_1d, columns.values())), strict=True))
+            for columns in found
+        ]
+        table = {name: np.concatenate([columns[name] for columns in found], dtype=float) for name in found[0]}
+        return table | (self._fit(table, self.slope, [means for means, _ in summaries], load) if self.slope else {})
 
-    def _columns(self, part: Part, load: Load) -> dict[str, Any]:
+    def _columns(self, part: Part, means: dict[str, Any], sems: dict[str, Any], load: Load) -> dict[str, Any]:
         runs = part.tasks[0].runs() if part.tasks else None
-        means, sems = _simulated(part, load) if runs else (_theoretical(part, load), {})
-        sems = {name: sem for name, sem in sems.items() if name not in part.given}
+        sem = sems.get(self.axes.get("z", self.axes["y"]), np.nan)
         if runs and part.settling:
-            sem = sems.get(self.axes.get("z", self.axes["y"]), [np.nan])[0]
-            refuse_unsettled(load(part.settling), sem, part.last, runs.experiments[0])
-        spread: dict[str, Any] = {}
+            refuse_unsettled(load(part.settling), np.ravel(sem)[0], part.last, runs.experiments[0])
+        columns = {column: _value(means, quantity) for column, quantity in self.axes.items()}
+        columns |= {"sem": sem, "size": runs.size if runs else np.nan, "runs": means.get("runs", np.nan)}
+        columns |= {"x_sem": sems.get(self.axes["x"], np.nan), "alpha": means.get("alpha", np.nan)}
         if self.quantiles:
-            each = _each_run(part, load, self.axes["y"])
-            spread["low"], spread["high"] = np.quantile(each, self.quantiles, axis=1, overwrite_input=True)
+            each = np.hstack([_each_run(part, load(batch), load, self.axes["y"], INSTANT) for batch in part.tasks])
+            columns["low"], columns["high"] = np.quantile(each, self.quantiles, axis=1, overwrite_input=True)
         if self.run is not None:
-            means |= {name: _each_run(part, load, name)[:, self.run] for name in self.axes.values() if name in sems}
-            means["runs"], sems, spread["run"] = 1, {}, self.run
-        means |= part.given
-        return {
-            **{column: means.get(quantity, np.nan) for column, quantity in self.axes.items()},
-            "sem": sems.get(self.axes.get("z", self.axes["y"]), means.get("sem", np.nan)),
-            "size": runs.size if runs else np.nan,
-            "runs": means.get("runs", np.nan),
-            "x_sem": sems.get(self.axes["x"], np.nan),
-            "alpha": means.get("alpha", np.nan),
-            **spread,
-            **{name: means.get(name, np.nan) for name in self.also},
-        }
+            result = load(part.tasks[0])
+            columns |= {column: _each_run(part, result, load, name)[:, self.run] for column, name in self.axes.items()}
+            columns |= {"sem": np.nan, "runs": 1, "x_sem": np.nan, "run": self.run}
+        best = {BEST + name: means.get(BEST + name, np.nan) for name in self.optimized}
+        return columns | (best | {"on_bound": means.get(ON_BOUND, np.nan)} if best else {})
+
+    def each_batch(self, load: Load) -> Iterator[tuple[range, list[Floats]]]:
+        """The numbers of some runs, and their values on each axis, indexed [point, run]."""
+        for part in self.parts:
+            for batch in part.tasks:
+                result, runs = load(batch), batch.runs()
+                assert runs
+                yield runs.numbers, [_each_run(part, result, load, name) for name in self.axes.values()]
+
+    def _fit(self, table: Result, span: tuple[float, float], means: list[dict[str, Any]], load: Load) -> Result:
+        x, y, name = table["x"], table["y"], self.axes["y"]
+        if not self.parts[0].tasks[0].runs():
+            return exact_fit(x, y, span)
+        shifts = tuple(
+            np.vstack(
+                [_shifts(part, own, load, self.axes[column]) for part, own in zip(self.parts, means, strict=True)]
+            )
+            for column in "xy"
+        )
+        if name not in ("abs_excess", "relative_excess"):
+            return weighted_fit(x, y, table["sem"], span, (shifts[0], shifts[1]))
+        # Noise about 0 has an absolute value above 0, which would bend the fit.
+        signed = y * np.sign(np.concatenate([own["excess"] for own in means]))
+        found = weighted_fit(x, signed, table["sem"], span, (shifts[0], shifts[1]))
+        return found | {"fit": abs(found["fit"])}
+
+
+def _value(values: Mapping[str, Any], quantity: str) -> Any:
+    return values.get(quantity, values.get(BEST + quantity, np.nan))
+
+
+def _summary(part: Part, load: Load) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The value of each quantity, and the standard error of each that is simulated."""
+    means, sems = _simulated(part, load) if part.tasks and part.tasks[0].runs() else (_theoretical(part, load), {})
+    return means | dict(part.given), {name: sem for name, sem in sems.items() if name not in part.given}
 
 
 def _excesses(difference: Floats, reference: Floats) -> dict[str, Floats]:
@@ -104,16 +133,32 @@ def _theoretical(part: Part, load: Load) -> dict[str, Any]:
     return values
 
 
-def _each_run(part: Part, load: Load, quantity: str) -> Floats:
-    """Indexed [point, run]."""
-    batches = []
-    for result in map(load, part.tasks):
-        if quantity in EXCESSES:
-            others = load(part.references[0])["error"][:, None] if part.references else result[f"each {REFERENCE}"]
-            batches.append(_excesses(result["each error"] - others, others)[quantity])
-        else:
-            batches.append(result[f"each {quantity}"])
-    return np.hstack(batches)
+def _references(part: Part, result: Result, load: Load, way: str = EACH) -> Floats:
+    return load(part.references[0])["error"][:, None] if part.references else result[way + REFERENCE]
+
+
+def _each_run(part: Part, result: Result, load: Load, quantity: str, way: str = EACH) -> Floats:
+    """A quantity in the runs of one batch, indexed [point, run]."""
+    errors = result[way + "error"]
+    if quantity in EXCESSES and quantity not in part.given:
+        others = _references(part, result, load, way)
+        return _excesses(errors - others, others)[quantity]
+    if way + quantity in result and quantity not in part.given:
+        return result[way + quantity]
+    return np.broadcast_to(np.reshape(_value({**result, **part.given}, quantity), (-1, 1)), errors.shape)
+
+
+def _shifts(part: Part, means: Mapping[str, Any], load: Load, quantity: str) -> Floats:
+    """A value for each point and each run of the first batch, which scatters as the mean of all runs does.
+
+    An excess keeps its sign here, and a relative one is taken to first order.
+    """
+    result = load(part.tasks[0])
+    values = _each_run(part, result, load, "excess" if quantity in EXCESSES else quantity)
+    if quantity == "relative_excess":
+        excess, reference = means["excess"][:, None], means[REFERENCE][:, None]
+        values = (values - excess / reference * _references(part, result, load)) / reference
+    return values / np.sqrt(means["runs"])
 
 
 def _simulated(part: Part, load: Load) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -127,7 +172,7 @@ def _simulated(part: Part, load: Load) -> tuple[dict[str, Any], dict[str, Any]]:
             level = np.broadcast_to(load(part.references[0])["error"], mean.shape)
             result |= {REFERENCE: np.array([level, 0 * level]), DIFFERENCE: np.array([mean - level, squares])}
         for name, summary in result.items():
-            if summary.ndim == 2 and not name.startswith("each "):
+            if summary.ndim == 2 and not name.startswith((EACH, INSTANT)):
                 tallies.setdefault(name, Tally()).merge(len(runs.numbers), *summary)
 
     means: dict[str, Any] = {name: values for name, values in result.items() if values.ndim == 1}

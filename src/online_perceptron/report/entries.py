@@ -9,6 +9,7 @@ from typing import Any
 from online_perceptron.claims.measurements import GROUPS
 from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.records import differences
+from online_perceptron.figures.symbols import without_mathematics
 from online_perceptron.store.receipts import as_recorded
 
 # The series of the papers' figures, as we read them. `python tests/reference_pages.py` writes it.
@@ -22,6 +23,7 @@ class Entry:
     name: str
     title: str
     caption: str
+    description: str
     panels: int
     departures: list[str]
 
@@ -34,7 +36,8 @@ class Entry:
             now = as_published(plan)
             departures = list(dict.fromkeys(differences(published["series"], now["series"])))
             departures += ["other axes"] if published["axes"] != now["axes"] else []
-        return cls(plan.name, plan.config.title or "", plan.config.caption, len(plan.drawing.panels), departures)
+        description = without_mathematics(plan.description)
+        return cls(plan.name, plan.keys.title or "", plan.keys.caption, description, len(plan.panels), departures)
 
     @property
     def group(self) -> str:
@@ -42,7 +45,7 @@ class Entry:
 
 
 def as_published(plan: FigurePlan) -> dict[str, Any]:
-    axes = [[axis.quantity for axis in panel.axes.values()] for panel in plan.drawing.panels]
+    axes = [[axis.quantity for axis in panel.axes.values()] for panel in plan.panels]
     return as_recorded({"axes": axes, "series": plan.records})
 
 

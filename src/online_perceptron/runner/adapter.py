@@ -163,7 +163,8 @@ class Adapter:
         if name not in self.planned:
             self._force_if_stale(name)
         self.index.add(figure or name)
-        results = [product.provenance["table"]] if figure else product.provenance.get("results", [])
+        is_from_the_table = figure and not name.endswith(":runs.csv")
+        results = [product.provenance["table"]] if is_from_the_table else product.provenance.get("results", [])
         # These paths are whole. `local` keeps Snakemake from putting a module's prefix before them.
         return [*(f"results/{path}" for path in results), *(local(path.as_posix()) for path in product.inputs)]
 
@@ -209,7 +210,7 @@ class Adapter:
         return str(self.build.config.top.titles.get(group, group))
 
     def labels(self, wildcards: Any) -> dict[str, str]:
-        return {"figure": wildcards.figure.split("/")[1], "title": self.build.plan(wildcards.figure).config.title or ""}
+        return {"figure": wildcards.figure.split("/")[1], "title": self.build.plan(wildcards.figure).keys.title or ""}
 
     # Results: the files that are named by a digest.
 

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from online_perceptron.claims import measurements
 from online_perceptron.config import schema
 from online_perceptron.config.loading import Config
-from online_perceptron.figures import agreement
+from online_perceptron.figures import agreement, exports
 from online_perceptron.figures.study import Study
 from online_perceptron.report import article, gallery, verdicts
 from online_perceptron.report.entries import Entry
@@ -21,6 +21,7 @@ from online_perceptron.tasks.packing import Job, packed
 # These groups are the replication. Any other is the user's own.
 REPLICATION = measurements.ALL_GROUPS
 SUFFIXES = (".pdf", ".png", ".csv")
+FURTHER_SUFFIXES = {each: each for each in get_args(schema.Format)} | {"runs": "runs.csv"}
 
 
 class Build(Study):
@@ -44,8 +45,7 @@ class Build(Study):
         return [job for group in REPLICATION for job in packed(group, measurements.checks(group, seed))]
 
     def suffixes(self, figure: str) -> list[str]:
-        formats = self.plan(figure).config.formats
-        return [*SUFFIXES, *(f".{each}" for each in (self.config.top.formats if formats is None else formats))]
+        return [*SUFFIXES, *(f".{FURTHER_SUFFIXES[each]}" for each in self.plan(figure).context.formats)]
 
     def figure_of(self, product: str) -> str | None:
         name = product.partition(":")[0]
@@ -76,9 +76,10 @@ class Build(Study):
 
     def _export(self, name: str, suffix: str) -> Product:
         plan, figure = self.settled_plan(name), self.product(name)
-        contents = functools.partial(plan.drawing.export, self.results / plan.table, suffix, figure.receipt)
+        export = exports.Export.of(plan, suffix, self.results, figure.files[0], figure.receipt)
+        provenance = plan.provenance | ({"text": export.text} if export.text else {})
         inputs = [*figure.inputs, figure.receipt]
-        return self._made(f"{name}:{suffix}", plan.provenance, inputs, contents, agreement.exports_agree)
+        return self._made(f"{name}:{suffix}", provenance, inputs, export.contents, agreement.exports_agree)
 
     def _claims(self) -> Product:
         code = {group: measurements.code_digest(group) for group in REPLICATION}
@@ -122,7 +123,7 @@ class Build(Study):
     def remove_stale_exports(self, figure: str, made_again: Container[str]) -> list[str]:
         """Remove the further formats that show an earlier state of a figure. Returns what the user should be told."""
         notes, present = [], read_receipt(self._receipt_of(figure))["digest"]
-        for name in (f"{figure}:{suffix}" for suffix in get_args(schema.Format)):
+        for name in (f"{figure}:{suffix}" for suffix in FURTHER_SUFFIXES.values()):
             (file,), receipt = self.files_of(name), read_receipt(self._receipt_of(name))
             if file.is_file() and receipt and receipt.get("digest") != present:
                 if is_edited(file, receipt):

@@ -7,7 +7,8 @@ in results/ says what they were last found to agree with on this machine.
 import functools
 import itertools
 import json
-from collections.abc import Callable, Mapping, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,10 +17,10 @@ from online_perceptron.errors import PerceptronError
 from online_perceptron.store import files
 from online_perceptron.store.fingerprints import digest
 from online_perceptron.store.receipts import Receipt, as_recorded, checksums, is_edited, read_receipt, write_receipt
-from online_perceptron.store.sources import AT_IMPORT, checksum, refuse_edits
+from online_perceptron.store.sources import AT_IMPORT, checksum_of, refuse_edits
 
-# The bytes of some files, and findings to add to their receipt.
-Contents = tuple[list[bytes], dict[str, Any]]
+# These are the bytes of some files, whole or in pieces, and findings to add to their receipt.
+Contents = tuple[Sequence[bytes | Iterable[bytes]], dict[str, Any]]
 # What the user decides. If one of these changes in a receipt, the files are written whatever they hold.
 CHOSEN = ("series", "seed", "typed", "files read")
 
@@ -28,7 +29,7 @@ class Version(NamedTuple):
     """Some files as they are, or as they would be."""
 
     receipt: Receipt
-    contents: list[bytes]
+    files: list[Path]
 
     def shares(self, other: "Version", *keys: str) -> bool:
         return all(self.receipt.get(key) == other.receipt.get(key) for key in keys)
@@ -107,12 +108,17 @@ class Product:
         """Make the files, and write them unless those on disk agree. Returns what the user should be told."""
         inputs = checksums(self.inputs)
         contents, findings = self.contents()
-        refuse_edits(self.code)
-        sums = {path.name: checksum(content, path.name) for path, content in zip(self.files, contents, strict=True)}
-        # The receipt's digest covers the findings too. A further format brings that of its figure among them.
-        receipt = {**self.provenance, "digest": digest(self.digest, findings), **findings, "sha256": sums}
-        new, outcome = Version(as_recorded(receipt), contents), digest(sums, findings)
-        notes = [] if self._may_stay(new, outcome) else self._write(new)
+        self.check.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=self.check.parent) as folder:
+            drafts = [Path(folder) / path.name for path in self.files]
+            for draft, content in zip(drafts, contents, strict=True):
+                files.write(draft, content)
+            refuse_edits(self.code)
+            sums = {draft.name: checksum_of(draft) for draft in drafts}
+            # The receipt's digest covers the findings too. A further format brings that of its figure among them.
+            receipt = {**self.provenance, "digest": digest(self.digest, findings), **findings, "sha256": sums}
+            new, outcome = Version(as_recorded(receipt), drafts), digest(sums, findings)
+            notes = [] if self._may_stay(new, outcome) else self._write(new)
         check = Check(self.digest, as_recorded(self.provenance), inputs, outcome, self._on_disk())
         files.write(self.check, json.dumps(check._asdict()).encode())
         return notes
@@ -123,7 +129,7 @@ class Product:
     def _may_stay(self, new: Version, outcome: str) -> bool:
         if self.edited() or not all(path.is_file() for path in self.files):
             return False
-        old, check = Version(read_receipt(self.receipt), [*map(Path.read_bytes, self.files)]), read_check(self.check)
+        old, check = Version(read_receipt(self.receipt), self.files), read_check(self.check)
         # Where the files came from another processor, this shows that an edit to the code has moved no number.
         agreed_before = check.outcome == outcome and check.files == self._on_disk()
         return old.shares(new, *CHOSEN) and (agreed_before or self.agree(old, new))
@@ -132,8 +138,9 @@ class Product:
         self.refuse_foreign_files()
         notes = [set_aside(path) for path in self.edited() if is_edited(path, new.receipt)]
         write_receipt(self.receipt, new.receipt)
-        for path, content in zip(self.files, new.contents, strict=True):
-            files.write(path, content)
+        for path, draft in zip(self.files, new.files, strict=True):
+            with draft.open("rb") as file:  # It is copied, since results/ may lie on another disk.
+                files.write(path, iter(functools.partial(file.read, 1 << 20), b""))
         return notes
 
 

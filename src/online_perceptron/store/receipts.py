@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from online_perceptron.store import files
-from online_perceptron.store.sources import checksum
+from online_perceptron.store.sources import checksum_of
 
 Receipt = dict[str, Any]
 
@@ -32,11 +32,11 @@ def as_recorded(value: Any) -> Any:
 
 def checksums(paths: Iterable[Path]) -> dict[str, str]:
     """Of those files that exist, by their paths."""
-    return {path.as_posix(): checksum(path.read_bytes(), path.name) for path in paths if path.is_file()}
+    return {path.as_posix(): checksum_of(path) for path in paths if path.is_file()}
 
 
 def is_edited(path: Path, receipt: Receipt) -> bool:
-    return path.is_file() and checksum(path.read_bytes(), path.name) != receipt.get("sha256", {}).get(path.name)
+    return path.is_file() and checksum_of(path) != receipt.get("sha256", {}).get(path.name)
 
 
 def _compact(value: Any) -> str:

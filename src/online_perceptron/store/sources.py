@@ -23,10 +23,13 @@ class Source(NamedTuple):
     imports: list[str]
 
 
-def checksum(content: bytes, name: str) -> str:
-    """Of a file with this name. Git may change the line endings of text, so they do not count."""
-    is_text = not name.endswith((".pdf", ".png"))
-    return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_text else content).hexdigest()
+def checksum_of(path: Path) -> str:
+    """Git may change the line endings of text, so they do not count. A file may be large, and is read in pieces."""
+    found, is_text = hashlib.sha256(), not path.name.endswith((".pdf", ".png"))
+    with path.open("rb") as file:
+        while piece := file.read(1 << 20) + file.readline():
+            found.update(piece.replace(b"\r\n", b"\n") if is_text else piece)
+    return found.hexdigest()
 
 
 @functools.cache
@@ -102,12 +105,12 @@ def _statements_that_run(tree: ast.Module) -> Iterator[ast.AST]:
 @functools.cache
 def files_digest(pattern: str) -> str:
     """Of the package's files that are no Python, such as "report/templates/*.jinja"."""
-    return digest([checksum(path.read_bytes(), path.name) for path in sorted(PACKAGE.glob(pattern))])
+    return digest([*map(checksum_of, sorted(PACKAGE.glob(pattern)))])
 
 
 def package_checksum() -> str:
     """Of the package's files as they are on disk now."""
-    return checksum(b"".join(path.read_bytes() for path in sorted(PACKAGE.rglob("[!.]*.py"))), "*.py")
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(PACKAGE.rglob("[!.]*.py")))).hexdigest()
 
 
 AT_IMPORT = package_checksum()

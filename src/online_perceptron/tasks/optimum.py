@@ -12,6 +12,8 @@ from online_perceptron.store.files import Result
 from online_perceptron.store.fingerprints import digest
 from online_perceptron.tasks.task import Progress, Runs, Task, described
 
+# These names have a space, so no quantity or memory can have them.
+BEST, ON_BOUND = "best ", "on a bound"
 # The theory and each batch of runs want the same optimum.
 _found: dict[str, tuple[dict[str, float], float, bool]] = {}
 
@@ -20,7 +22,7 @@ _found: dict[str, tuple[dict[str, float], float, bool]] = {}
 class Optimized(Task):
     """`task` has an `experiment`, or several `experiments`, and `bounds` an entry for each.
 
-    The error is that at `at`, or else in the limit. The result gains the first one's parameters and `on_bound`.
+    The error is that at `at`, or else in the limit. The result gains the first one's best parameters.
     """
 
     task: Any
@@ -38,8 +40,8 @@ class Optimized(Task):
         tuned = tuple(each.replace(**values) for each, (values, _, _) in zip(experiments, best, strict=True))
         task = replace(self.task, **{"experiments": tuned} if is_several else {"experiment": tuned[0]})
         values, _, on_bound = best[0]
-        found = {name: np.array([value], float) for name, value in (values | {"on_bound": on_bound}).items()}
-        return task.compute(threads, progress) | found
+        found = {BEST + name: value for name, value in values.items()} | {ON_BOUND: on_bound}
+        return task.compute(threads, progress) | {name: np.array([value], float) for name, value in found.items()}
 
     def _best(self, experiment: Experiment, bounds: Bounds) -> tuple[dict[str, float], float, bool]:
         from online_perceptron.theory.optimum import best_parameters

@@ -24,6 +24,7 @@ from online_perceptron.store.sources import AT_IMPORT, refuse_edits
 from online_perceptron.tasks.task import Task, experiments_in
 
 COSTLY_SECONDS = 10  # a shorter task is not worth a place of its own in a cluster's queue
+LARGE_RESULT = 400_000  # A result of this many numbers has a file of its own, since a file is read whole.
 MOST_THREADS = 8
 SECONDS_PER_MEASUREMENT = 1e-7
 SET = ".set"
@@ -64,6 +65,10 @@ class Job:
     def is_set(self) -> bool:
         return self.words.endswith(SET)
 
+    @property
+    def _is_costly(self) -> bool:
+        return not self.is_set and self.seconds() >= COSTLY_SECONDS
+
     def rule_names(self) -> set[str]:
         return {experiment.rule.name for task in self.tasks for experiment in experiments_in(task)}
 
@@ -83,8 +88,7 @@ class Job:
             for runs in simulated
             for experiment in runs.experiments
         ]
-        kept = sum(runs.kept * len(runs.alpha) * len(runs.numbers) for runs in simulated)
-        return max(working, default=0) + 32 * kept / 1e6
+        return max(working, default=0) + 32 * sum(map(_kept_values, self.tasks)) / 1e6
 
     def seconds_left(self, results: Path) -> float:
         """On one core, for the tasks whose results are not to be had."""
@@ -115,7 +119,7 @@ class Job:
 
     def _save(self, results: Path, found: Mapping[str, Result]) -> None:
         refuse_edits(self.code)
-        for path in [results / self.path] if self.is_set else [self._spare(results), results / self.path]:
+        for path in [self._spare(results), results / self.path] if self._is_costly else [results / self.path]:
             files.save(path, dict(sorted(found.items())))
 
     def _spare(self, results: Path) -> Path:
@@ -149,15 +153,18 @@ def packed(name: str, tasks: Mapping[Task, str]) -> list[Job]:
     """The jobs for the tasks of one figure, or of one paper's claims."""
     unique = sorted({task.digest: task for task in tasks}.items())
     seconds = {task: seconds_of(task) for _, task in unique}
-    jobs = [
-        Job(_words_for(task, name), {task: tasks[task]}, task.stage)
-        for task in seconds
-        if seconds[task] >= COSTLY_SECONDS
-    ]
-    for stage in sorted({task.stage for task in seconds}):
-        small = {task: cost for task, cost in seconds.items() if task.stage == stage and cost < COSTLY_SECONDS}
+    alone = [task for task in seconds if seconds[task] >= COSTLY_SECONDS or _kept_values(task) >= LARGE_RESULT]
+    jobs = [Job(_words_for(task, name), {task: tasks[task]}, task.stage) for task in alone]
+    rest = {task: cost for task, cost in seconds.items() if cost < COSTLY_SECONDS and _kept_values(task) < LARGE_RESULT}
+    for stage in sorted({task.stage for task in rest}):
+        small = {task: cost for task, cost in rest.items() if task.stage == stage}
         jobs += [Job(as_words([name]) + SET, {task: tasks[task] for task in part}, stage) for part in _parts(small)]
     return jobs
+
+
+def _kept_values(task: Task) -> int:
+    runs = task.runs()
+    return runs.kept * len(runs.alpha) * len(runs.numbers) if runs else 0
 
 
 def _parts(seconds: Mapping[Task, float]) -> Iterator[list[Task]]:

@@ -1,11 +1,9 @@
 """The tasks of the theory."""
 
-import contextlib
 from dataclasses import dataclass
 
 import numpy as np
 
-from online_perceptron.errors import ComputationError, RuleError
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.state import QUANTITIES
 from online_perceptron.model.teacher import Floats
@@ -48,21 +46,3 @@ class Limit(Task):
 
     def __str__(self) -> str:
         return f"{self.experiment}: the limit"
-
-
-@dataclass(frozen=True, eq=False)
-class IfPossible(Task):
-    """A theory that no figure shows. If it cannot be had, its result is empty."""
-
-    task: Task
-
-    def compute(self, threads: int, progress: Progress) -> Result:
-        with contextlib.suppress(ComputationError, RuleError):
-            return self.task.compute(threads, progress)
-        return {}
-
-    def seconds(self) -> float:
-        return self.task.seconds()
-
-    def __str__(self) -> str:
-        return str(self.task)

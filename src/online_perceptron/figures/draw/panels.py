@@ -1,122 +1,118 @@
 """Draws one panel into its axes."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.text import Annotation
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from online_perceptron.figures.draw.maps import draw_map
-from online_perceptron.figures.draw.picture import Axis, Panel, Trace
-from online_perceptron.figures.draw.style import COLOURS, colour_of, small, thin
-from online_perceptron.figures.draw.traces import Columns, draw_trace, mark_flow
+from online_perceptron.figures.draw.picture import Axis, Drawn, Panel, Trace
+from online_perceptron.figures.draw.style import colour_of, written
+from online_perceptron.figures.shapes.shape import Pen
 from online_perceptron.model.teacher import critical_wedges
+from online_perceptron.store.files import Result
 
-Drawn = Sequence[tuple[Trace, Columns]]
+# A guide or an error bar has this share of a line's width.
+THIN = 0.45
 
 
-def draw_panel(axes: Axes, panel: Panel, drawn: Drawn) -> list[tuple[Trace, Columns]]:
-    """Plain artists, with autoscaling on. Returns the traces with the colours that they were given."""
+class Stroke(NamedTuple):
+    """A trace as it was drawn."""
+
+    trace: Trace
+    columns: Result
+    pen: Pen
+
+
+def draw_panel(axes: Axes, panel: Panel, drawn: Drawn) -> list[Stroke]:
+    """Plain artists, with autoscaling on. Labels that the axes have already are kept."""
+    panel = replace(panel, axes={name: replace(axis, label=written(axis.label)) for name, axis in panel.axes.items()})
     taken = len({str(line.get_color()) for line in axes.lines if not str(line.get_label()).startswith("_")})
-    drawn = [(replace(trace, colour=colour_of(trace.colour, taken)), columns) for trace, columns in drawn]
+    thin, strokes = THIN * rcParams["lines.linewidth"], []
     for name in "xy":
         axis = panel.axes[name]
-        axes.set(**{f"{name}label": axis.label}, **({f"{name}scale": "log"} if axis.log else {}))
-        if axis.extent:
-            axes.update_datalim([(end, end) for end in axis.extent], updatex=name == "x", updatey=name == "y")
+        axes.set(**{f"{name}label": getattr(axes, f"get_{name}label")() or axis.label})
+        axes.set(**{f"{name}scale": "log"} if axis.log else {})
+        axes.update_datalim([(end, end) for end in axis.extent or ()], updatex=name == "x", updatey=name == "y")
     for trace, columns in drawn:
-        if trace.shape == "map":
-            draw_map(axes, panel, columns)
-        else:
-            draw_trace(axes, trace, columns, _own_label(trace, drawn), panel.axes["x"].is_swept)
+        pen = Pen(colour_of(trace.colour, taken), _own_label(trace, drawn), thin, rcParams["lines.markersize"], panel)
+        for shape in (trace.shape, *trace.companions):
+            shape.draw(axes, columns, pen)
+        strokes.append(Stroke(trace, columns, pen))
+    grey = {"color": colour_of("grey"), "linewidth": thin, "zorder": 1}
     for name in "xy":
-        _add_marks(axes, name, panel.axes[name])
+        _add_marks(axes, name, panel.axes[name], grey)
     if panel.axes["y"].quantity == "excess" and not panel.axes["y"].log:
-        axes.axhline(0, color=COLOURS["grey"], linewidth=thin(), zorder=1)
-    return drawn
+        axes.axhline(0, **grey)
+    axes.autoscale_view()
+    axes.set(**{f"{name}lim": panel.axes[name].limits for name in "xy" if panel.axes[name].limits})
+    return strokes
 
 
 def _own_label(trace: Trace, drawn: Drawn) -> str:
     """A label that tells this artist from all the others."""
-    if trace.shape == "run":
-        return "_run"
-    words = [trace.label or trace.tag, trace.setting, trace.note]
-    has_theory = any(other.kind == "theory" and other.name == trace.name for other, _ in drawn)
-    return ", ".join(filter(None, [*words, "simulated" * (has_theory and trace.kind == "simulation")]))
+    has_theory = any(other.source == "theory" and other.name == trace.name for other, _ in drawn)
+    source = "simulated" if has_theory and trace.source == "simulation" else ""
+    return written(", ".join(filter(None, [trace.label or trace.tag, trace.setting, trace.note, source])))
 
 
-def mark_flows(axes: Axes, panel: Panel, drawn: Drawn) -> None:
-    """This needs the axes' final size and extent."""
-    markers = [np.column_stack([values["x"], values["y"]]) for trace, values in drawn if trace.shape == "markers"]
-    for trace, values in drawn:
-        if panel.flow and trace.shape == "line" and trace.kind == "theory":
-            mark_flow(axes, trace, values, markers)
+def finish(axes: Axes, strokes: list[Stroke]) -> None:
+    for trace, columns, pen in strokes:
+        trace.shape.finish(axes, columns, pen)
 
 
-def frame(axes: Axes, panel: Panel, drawn: Drawn) -> None:
-    """Fix the extent of our own axes, and name curves in their margin."""
-    for name, sem in (("x", "x_sem"), ("y", "sem")):
-        axis, centres = panel.axes[name], [values[name] for _, values in drawn]
-        spans = [
-            values[name] + side * np.nan_to_num(values[sem])
-            for trace, values in drawn
-            for side in (-1, 0, 1)
-            if not (side and trace.shape == "map")
-        ]
-        spans += [values[edge] for _, values in drawn for edge in ("low", "high") if edge in values and name == "y"]
-        axes.set(**{f"{name}lim": _extent(axis, np.concatenate(spans), centres, 0 if "z" in panel.axes else 0.03)})
-        scale = getattr(axes, f"{name}axis")
-        low, high = scale.get_view_interval()
-        if axis.log and 2 < high / low < 100:  # too few powers of ten to read the axis by
-            scale.set(
-                major_locator=LogLocator(subs=(1, 2, 5) if high > 10 * low else (1, 1.5, 2, 3, 4, 5, 7)),
-                major_formatter="{x:g}",
-                minor_formatter=NullFormatter(),
-            )
-    _add_tags(axes, [(values["y"][-1], trace) for trace, values in drawn if trace.tag])
-
-
-def _add_marks(axes: Axes, name: str, axis: Axis) -> None:
+def _add_marks(axes: Axes, name: str, axis: Axis, look: dict[str, Any]) -> None:
     """Lines at the critical widths, named outside the frame."""
+    widths = dict(zip(("a_c1", "a_c2"), critical_wedges(), strict=True)) if axis.marks else {}
     for mark in axis.marks:
-        at, label = critical_wedges()[mark == "a_c2"], f"$a_{{{mark[2:]}}}$"
-        text: dict[str, Any] = {"textcoords": "offset points", "size": small()}
+        at, label = widths[mark], f"$a_{{{mark[2:]}}}$"
+        text: dict[str, Any] = {"textcoords": "offset points", "size": rcParams["legend.fontsize"]}
         if name == "x":
-            axes.axvline(at, color=COLOURS["grey"], linewidth=thin(), zorder=1)
+            axes.axvline(at, **look)
             axes.annotate(label, (at, 1), (0, 2), xycoords=("data", "axes fraction"), ha="center", va="bottom", **text)
         else:
-            axes.axhline(at, color=COLOURS["grey"], linewidth=thin(), zorder=1)
+            axes.axhline(at, **look)
             axes.annotate(label, (1, at), (3, 0), xycoords=("axes fraction", "data"), va="center", **text)
 
 
-def _extent(axis: Axis, reach: Any, centres: list[Any], share: float) -> tuple[float, float]:
-    """The asked-for extent, widened to hold the data with a margin."""
-    values = np.concatenate([reach[np.isfinite(reach)], axis.extent or ()])
-    if axis.log:  # an error bar that reaches down to 0 may leave the picture
-        floor = np.nanmin(np.concatenate([*centres, axis.extent or ()])) / 3
-        values = np.log10(values[values > 0].clip(floor))
-    low, high = values.min(), values.max()
-    margin = share * (high - low if high - low > 1e-9 * abs(high) else abs(high) or 1)
-    low, high = low - margin, high + margin
-    return (10**low, 10**high) if axis.log else (low, high)
+def frame(axes: Axes, panel: Panel, drawn: Drawn) -> None:
+    """Mend what autoscaling does badly on our own axes."""
+    for name in "xy":
+        axis, scale = panel.axes[name], getattr(axes, f"{name}axis")
+        low, high = scale.get_view_interval()
+        if axis.log and not axis.limits:  # An error bar that reaches almost down to 0 may leave the picture.
+            centres = np.concatenate([*(columns[name] for _, columns in drawn), axis.extent or ()])
+            low = max(low, centres[centres > 0].min(initial=high) / 4)
+        if high - low < 1e-9 * abs(high) and not axis.limits:  # A level line differs from itself by rounding.
+            low, high = low - 0.05 * abs(low), high + 0.05 * abs(high)
+        axes.set(**{f"{name}lim": (low, high)})
+        if axis.log and 2 < high / low < 100:  # There are too few powers of ten to read the axis by.
+            steps = (1, 2, 5) if high > 10 * low else (1, 1.5, 2, 3, 4, 5, 7)
+            scale.set(major_locator=LogLocator(subs=steps), major_formatter="{x:g}", minor_formatter=NullFormatter())
 
 
-def _add_tags(axes: Axes, tags: list[tuple[float, Trace]]) -> None:
-    """Name curves in the right margin, pushed apart where they would overlap."""
-    to_axes, below = axes.transData + axes.transAxes.inverted(), -math.inf
-    for y, trace in sorted(tags, key=lambda tag: tag[0]):
-        below = max(to_axes.transform((axes.get_xlim()[1], y))[1], below + 0.06)
-        axes.annotate(
-            trace.tag,
-            (1, below),
-            (3, 0),
-            xycoords="axes fraction",
-            textcoords="offset points",
-            va="center",
-            size=small(),
-            color=trace.colour,
-            annotation_clip=False,
-        )
+def add_tags(axes: Axes, strokes: list[Stroke]) -> list[Annotation]:
+    """Name curves in the right margin, each at the height of its end, from the lowest up."""
+    to_axes, tags = axes.transData + axes.transAxes.inverted(), []
+    for trace, columns, pen in sorted(
+        (each for each in strokes if each.trace.tag), key=lambda each: each.columns["y"][-1]
+    ):
+        height = np.clip(to_axes.transform((axes.get_xlim()[1], columns["y"][-1]))[1], 0, 1)
+        look: dict[str, Any] = {"va": "center", "size": rcParams["legend.fontsize"], "color": pen.colour}
+        where: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "annotation_clip": False}
+        tags.append(axes.annotate(written(trace.tag), (1, height), (3, 0), **where, **look))
+    return tags
+
+
+def spread_tags(axes: Axes, tags: list[Annotation]) -> None:
+    """Push them apart where they overlap: upwards, and then back down from the top."""
+    if not tags:
+        return
+    step = 1.1 * float(tags[0].get_fontsize()) * axes.figure.dpi / 72 / axes.bbox.height
+    steps = step * np.arange(len(tags))
+    heights = np.maximum.accumulate([tag.xy[1] for tag in tags] - steps) + steps
+    for tag, height in zip(tags, np.minimum(heights, 1 - steps[::-1]), strict=True):
+        tag.xy = 1, height

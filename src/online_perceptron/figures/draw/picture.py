@@ -1,17 +1,27 @@
 """What is to be drawn, free of Matplotlib so that planning does not wait for it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+from online_perceptron.store.files import Result
+
+if TYPE_CHECKING:
+    from online_perceptron.figures.data import DataFile
+    from online_perceptron.figures.shapes.shape import Shape
 
 
 @dataclass(frozen=True)
 class Axis:
-    """`marks` name critical widths. `path` leads to the axis in the config, where its label may be typed."""
+    """`extent` is the least that it shows, and `limits` are exactly what. `marks` name critical widths.
+
+    `path` leads to the axis in the config, where its label may be typed.
+    """
 
     quantity: str
     label: str
     log: bool = False
     extent: tuple[float, float] | None = None
+    limits: tuple[float, float] | None = None
     marks: tuple[str, ...] = ()
     is_swept: bool = False
     is_typed: bool = False
@@ -26,36 +36,36 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Trace:
-    """One set of rows, by their digest, and how it looks."""
+class Turn:
+    """One of `count` colours that the style hands out."""
 
-    rows: str
-    kind: Literal["theory", "simulation", "data"]
-    shape: Literal["line", "markers", "band", "guide", "point", "run", "map"]
-    file: Any = None  # the `DataFile` that holds its points
-    name: str = ""  # in the CSV
-    swept: dict[str, Any] = field(default_factory=dict)  # further columns of the CSV
-    label: str = ""  # in the legend, where traces with one label share an entry
-    setting: str = ""  # its swept values, where the label leaves them to the colour
-    tag: str = ""  # in the margin, beside the trace's end
+    place: int
+    count: int
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One set of rows, and how it looks. A kind gives the first fields, and `looks.py` the rest."""
+
+    source: Literal["theory", "simulation", "data"]
+    shape: "Shape"
+    companions: "tuple[Shape, ...]" = ()  # These are drawn from the same rows, such as a fit.
+    file: "DataFile | None" = None  # This holds its points, if the table does not.
+    from_start: bool = False  # The first row is the student before it has learnt.
+    rows: str = ""  # This is their digest.
+    name: str = ""  # This is for the CSV, and so are the swept values.
+    swept: dict[str, Any] = field(default_factory=dict)
+    label: str = ""  # Traces with one label share an entry of the legend.
+    setting: str = ""  # These are its swept values, where the label leaves them to the colour.
+    tag: str = ""  # This stands in the margin, beside the trace's end.
     colour: Any = "black"
-    line: str = "solid"
-    marker: str = "circle"
-    filled: bool = False
-    slope: tuple[float, float] | None = None  # the range of x in which to fit a power law
-    note: str = ""  # the exponent of that law, or the best parameters, once they are known
-    quantiles: tuple[float, float] | None = None  # those in the columns `low` and `high`
-    jumps: bool = False  # the line is broken where it is vertical
-    from_start: bool = False  # the first row is the student before it has learnt
+    note: str = ""  # This is its slope or its best parameters, once they are known.
 
 
 @dataclass(frozen=True)
 class Panel:
-    """In a `flow` each line's start and direction are marked, since the axes do not tell them."""
-
     title: str
     axes: dict[str, Axis]
-    flow: bool
     contours: tuple[float, ...]
     traces: list[Trace]
 
@@ -63,3 +73,7 @@ class Panel:
 @dataclass(frozen=True)
 class StyleFile:
     path: str
+
+
+Drawn = list[tuple[Trace, Result]]
+Page = list[tuple[Panel, Drawn]]

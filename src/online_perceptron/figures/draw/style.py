@@ -1,99 +1,127 @@
-"""Our colours, lines and markers, and the Matplotlib settings that a figure is drawn with."""
+"""Our colours, and the Matplotlib settings that a figure is drawn with."""
 
+import logging
 import re
-from collections.abc import Sequence
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
 import matplotlib
 import matplotlib.style
+from matplotlib import colors, font_manager, rcParams
 
 from online_perceptron.errors import InputError, nearest
-from online_perceptron.figures.draw.picture import StyleFile
+from online_perceptron.figures import tex
+from online_perceptron.figures.draw.picture import StyleFile, Turn
 
 COLOURS = {
-    "black": "#000000", "blue": "#0072B2", "red": "#D55E00", "green": "#009E73",
+    "blue": "#0072B2", "red": "#D55E00", "green": "#009E73",
     "purple": "#CC79A7", "orange": "#E69F00", "sky": "#56B4E9", "grey": "#6E6E6E",
 }  # fmt: skip
-LINES: dict[str, Any] = {
-    "solid": "-", "dashed": (0, (3.5, 1.5)), "dotted": (0, (1, 1.3)),
-    "dash-dotted": (0, (5, 1.4, 1, 1.4)), "long-dashed": (0, (8, 2)),
-}  # fmt: skip
-# Each with the relative size at which they look equally heavy.
-MARKERS = {
-    "circle": ("o", 1.0), "square": ("s", 0.95), "triangle": ("^", 1.08), "diamond": ("D", 0.84),
-    "star": ("*", 1.6), "wedge": ("v", 1.0), "plus": ("P", 1.05), "cross": ("X", 1.05),
-}  # fmt: skip
-
-COLUMN_WIDTH, AXES_HEIGHT, PAD = 3.4, 2.1, 0.04  # inches
-NO_STYLE = ("backend", "backend_fallback", "interactive", "toolbar", "timezone", "savefig.directory", "savefig.format")
 STYLE_FILE = Path(__file__).with_name("journal.mplstyle")
+# A style file may hold these, but they do not concern a picture. Matplotlib's own styles skip them too.
+NO_STYLE = re.compile(
+    r"backend|interactive|toolbar|timezone|webagg|savefig\.directory|date\.epoch|docstring|tk\.|figure\.(max_open|raise)"
+)
+# We lay the page out ourselves, at exactly its size.
+OUR_LAYOUT = {"savefig.bbox": "standard", "figure.autolayout": False, "figure.constrained_layout.use": False}
 
 
 def colour_of(colour: Any, after: int = 0) -> Any:
-    """One of our names, one of Matplotlib's, or "2 of 5": a turn in the style's cycle, or past its end on a ramp."""
-    turn = re.fullmatch(r"(\d+) of (\d+)", str(colour))
-    if not turn:
-        return COLOURS.get(colour, colour)
-    place, count = int(turn[1]), int(turn[2])
-    cycle = matplotlib.rcParams["axes.prop_cycle"].by_key().get("color", ["black"])
-    if count <= len(cycle):
-        return cycle[(after + place) % len(cycle)]
-    return matplotlib.colormaps["viridis"](0.9 * place / (count - 1))
+    """`after` colours of the cycle are taken already. Our black is the style's ink, which is white on a dark ground."""
+    if not isinstance(colour, Turn):
+        return rcParams["text.color"] if colour == "black" else COLOURS.get(colour, colour)
+    cycle = rcParams["axes.prop_cycle"].by_key().get("color", [rcParams["text.color"]])
+    is_ours = [*map(colors.to_hex, cycle[1:3])] == [COLOURS["blue"].lower(), COLOURS["red"].lower()]
+    if colour.count <= len(cycle) or len(cycle) == 1:
+        place = (after + colour.place) % len(cycle)
+        return rcParams["text.color"] if is_ours and place == 0 else cycle[place]
+    # More series than colours get a ramp. That of a user's cycle runs through its colours, so greys stay grey.
+    share = colour.place / (colour.count - 1)
+    ramp = matplotlib.colormaps["viridis"] if is_ours else colors.LinearSegmentedColormap.from_list("cycle", cycle)
+    return ramp(0.9 * share if is_ours else share)
 
 
-def thin() -> float:
-    """The width of a guide or an error bar."""
-    return 0.45 * float(matplotlib.rcParams["lines.linewidth"])
+def written(text: str) -> str:
+    """A label as the style's typesetter needs it."""
+    return "\n".join(map(tex.as_label, text.split("\n"))) if rcParams["text.usetex"] else text
 
 
-def small() -> Any:
-    return matplotlib.rcParams["legend.fontsize"]
-
-
-def journal_style(settings: dict[Any, Any]) -> Any:
+def journal_style(settings: Mapping[Any, Any]) -> Any:
     """A context with these settings over ours, in which the user's matplotlibrc does not count."""
-    return matplotlib.style.context(["default", STYLE_FILE, settings])
+    return matplotlib.style.context(["default", STYLE_FILE, dict(settings), OUR_LAYOUT])
 
 
 def settings_of(styles: Sequence[Any]) -> dict[Any, Any]:
     """Each style is a mapping, a style file, or the name of one of Matplotlib's."""
     settings = matplotlib.RcParams()
     for style in styles:
-        if isinstance(style, str) and style not in matplotlib.style.library:
-            raise InputError(
-                f"there is no file or style of Matplotlib's named {style!r}.{nearest(style, matplotlib.style.library)}"
-            )
-        given = (
-            _parsed(style)
-            if isinstance(style, StyleFile)
-            else matplotlib.style.library[style]
-            if isinstance(style, str)
-            else style
-        )
-        for key, value in given.items():
-            if key not in matplotlib.rcParams or key in NO_STYLE or key.startswith("webagg"):
-                raise InputError(
-                    f"Matplotlib has no such setting of style.{nearest(key, matplotlib.rcParams.keys() - {key})}", key
-                )
+        for key, value in _read(style).items():
+            if key not in rcParams:
+                raise InputError(f"Matplotlib has no such setting of style.{nearest(key, rcParams.keys())}", key)
             try:
-                settings[key] = value  # type: ignore[index]
+                settings.update({} if NO_STYLE.match(key) else {key: value})
             except (ValueError, TypeError) as error:
                 raise InputError(str(error).removeprefix(f"Key {key}: "), key) from None
-    return dict(settings)
+    found: dict[Any, Any] = dict(settings)
+    _refuse_what_is_missing(found)
+    return found | ({"font.family": _installed(found["font.family"], found)} if "font.family" in found else {})
 
 
-def _parsed(file: StyleFile) -> dict[str, str]:
-    """Matplotlib's own reader skips a faulty line with a warning."""
+def _read(style: Any) -> Mapping[Any, Any]:
+    if isinstance(style, StyleFile):
+        return _from_file(style.path)
+    named: dict[str, Any] = {"default": matplotlib.rcParamsDefault, **matplotlib.style.library}
+    if isinstance(style, str) and style not in named:
+        raise InputError(f"there is no file or style of Matplotlib's named {style!r}.{nearest(style, named)}")
+    # Iterating over the settings themselves would make Matplotlib choose a backend.
+    return dict(dict.items(named[style])) if isinstance(style, str) else style
+
+
+def _from_file(path: str) -> Mapping[Any, Any]:
+    """Matplotlib's reader skips a faulty line with a warning, which we make an error. It takes no byte-order mark."""
+    log, warnings = logging.getLogger("matplotlib"), BufferingHandler(capacity=1000)
+    log.addHandler(warnings)
     try:
-        lines = Path(file.path).read_text("utf-8-sig").splitlines()
+        with tempfile.TemporaryDirectory() as folder:
+            (copy := Path(folder) / "style").write_text(Path(path).read_text("utf-8-sig"), "utf-8")
+            settings = matplotlib.rc_params_from_file(copy, use_default_template=False)
     except (OSError, UnicodeError) as error:
-        raise InputError(f"cannot read {file.path}: {error}", "style") from None
-    settings = {}
-    for number, line in enumerate(lines, 1):
-        key, colon, value = re.sub(r'("[^"]*")|#.*', r"\1", line).partition(":")
-        if key.strip() and not (colon and value.strip()):
-            raise InputError(f"line {number} of {file.path} must be `key: value`, with a # only in double quotes.")
-        if colon:
-            settings[key.strip()] = re.sub(r'^"(.*)"$', r"\1", value.strip())
-    return settings
+        raise InputError(f"cannot read {path}: {error}") from None
+    finally:
+        log.removeHandler(warnings)
+    faults = [each.getMessage().strip() for each in warnings.buffer if each.levelno >= logging.WARNING]
+    if faults := [fault for fault in faults if not fault.startswith("Duplicate key")]:
+        raise InputError(re.sub(r"in file .*?style['\")]*,", f"in {path},", faults[0].splitlines()[0]))
+    return dict(dict.items(settings))
+
+
+def _refuse_what_is_missing(settings: Mapping[str, Any]) -> None:
+    name = settings.get("image.cmap")
+    if isinstance(name, str) and name not in matplotlib.colormaps:
+        raise InputError(f"Matplotlib has no colour map {name!r}.{nearest(name, matplotlib.colormaps)}", "image.cmap")
+    missing = [program for program in ("latex", "dvipng") if settings.get("text.usetex") and not shutil.which(program)]
+    if missing:
+        raise InputError(f"it needs the program {missing[0]}, which is not installed here.", "text.usetex")
+
+
+def _installed(families: list[str], settings: Mapping[str, Any]) -> list[str]:
+    """Matplotlib would warn of each missing font, for each text. One that is installed is enough."""
+    if settings.get("text.usetex"):
+        return families
+    known = {font.name.lower() for font in font_manager.fontManager.ttflist}
+
+    def fonts_of(family: str) -> list[str]:
+        key: Any = f"font.{'sans-serif' if family in ('sans', 'sans serif') else family}"
+        return settings.get(key, matplotlib.rcParamsDefault[key]) if key in rcParams else [family]
+
+    found = [family for family in families if any(font.lower() in known for font in fonts_of(family))]
+    if not found:
+        wanted = ", ".join(font for family in families for font in fonts_of(family))
+        raise InputError(
+            f"no font of these is installed: {wanted}.{nearest(fonts_of(families[0])[0], known)}", "font.family"
+        )
+    return found

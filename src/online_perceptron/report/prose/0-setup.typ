@@ -65,6 +65,7 @@
     strong(entry.title + if entry.title != "" { ". " })
     if paper != none and index != none [(#paper, Fig. #index.captures.first().) ]
     entry.caption
+    [ #entry.description]
     if entry.departures != () [ *This figure departs from the paper:* #entry.departures.join("; ").]
   }
   let width = if entry.panels > 1 { 94% } else { 7.8cm }

@@ -1,0 +1,136 @@
+"""Says in a sentence what a figure shows: its rules, the parameters that are not defaults, N and the runs."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from online_perceptron.figures.records import Record
+from online_perceptron.figures.series import Series
+from online_perceptron.figures.symbols import Symbols, as_written, plain
+from online_perceptron.model.declaration import RULES
+from online_perceptron.model.experiment import DEFAULTS
+
+MOST_VALUES = 7
+# This holds some phrases for each series of the config, by its panel and its label.
+Phrases = dict[tuple[str, str], list[str]]
+
+
+def describe(everyone: Sequence[Series], records: Sequence[Record], symbols: Symbols) -> str:
+    """What all series share comes first, then what a panel's do, and then what sets each series apart."""
+    families: dict[tuple[str, str], list[tuple[Series, Record]]] = {}
+    for series, record in zip(everyone, records, strict=True):
+        families.setdefault((record["panel"], series.kind.label or series.name), []).append((series, record))
+    phrases = {key: _of_a_family(members, symbols) for key, members in families.items()}
+    runs = {key: _runs([record for _, record in members]) for key, members in families.items()}
+    all_runs = {*runs.values()} - {""}
+    if len(all_runs) > 1:
+        phrases = {key: [*phrases[key], runs[key]] if runs[key] else phrases[key] for key in phrases}
+    learning = [key for key, members in families.items() if members[0][0].kind.LEARNS] or [*families]
+
+    clauses = [", ".join(_take_shared(phrases, learning, phrases))]
+    panels = list(dict.fromkeys(panel for panel, _ in phrases))
+    if len(panels) > 1:
+        for label in dict.fromkeys(label for _, label in phrases):
+            same = [key for key in phrases if key[1] == label]
+            clauses.append(_named(label, _take_shared(phrases, same, same)) if len(same) > 1 and label else "")
+    for index, panel in enumerate(panels):
+        own = [key for key in phrases if key[0] == panel]
+        shared = ", ".join(_take_shared(phrases, [key for key in own if key in learning], own))
+        within = "; ".join(filter(None, [shared, *(_named(key[1], phrases[key]) for key in own)]))
+        clauses.append(f"({chr(ord('a') + index)}) {within}" if within and len(panels) > 1 else within)
+    clauses += [f"simulations of {each}" for each in all_runs] if len(all_runs) == 1 else []
+    return f"Shown: {re.sub(r'(?<=[ (])-(?=[0-9])', '−', '; '.join(filter(None, clauses)))}."
+
+
+def _take_shared(
+    phrases: Phrases, among: Sequence[tuple[str, str]], remove_from: Iterable[tuple[str, str]]
+) -> list[str]:
+    shared = [phrase for phrase in phrases[among[0]] if all(phrase in phrases[key] for key in among)] if among else []
+    for key in remove_from:
+        phrases[key] = [phrase for phrase in phrases[key] if phrase not in shared]
+    return shared
+
+
+def _named(label: str, phrases: list[str]) -> str:
+    if not (label and phrases):
+        return ", ".join(phrases)
+    return f"for “{as_written(label)}”, {', '.join(phrases)}"
+
+
+def _runs(records: list[Record]) -> str:
+    simulated = [record for record in records if "runs" in record]
+    if not simulated:
+        return ""
+    sizes = [size for record in simulated for size in record.get("sweep", {}).get("size", [record.get("size")])]
+    runs = simulated[0]["runs"]
+    return f"{runs} run{'s' if runs > 1 else ''} at $N$ = {_listed(sizes)}"
+
+
+def _of_a_family(members: list[tuple[Series, Record]], symbols: Symbols) -> list[str]:
+    """The phrases for a series at all its swept values."""
+    experiments = [_flat(record["experiment"]) for _, record in members]
+    series = members[0][0]
+    hidden = {*getattr(series.kind, "optimize", ())} & {*members[0][1].get("optimize", ())}
+    phrases = []
+    for key in dict.fromkeys(key for keys in experiments for key in keys if key not in hidden):
+        values = [keys.get(key, _default(keys, key)) for keys in experiments]
+        if any(value != _default(keys, key) for value, keys in zip(values, experiments, strict=True)):
+            phrases.append(_phrase(key, [value for value in values if value is not None], symbols))
+    return phrases + series.kind.in_words(series, symbols)
+
+
+def _flat(experiment: Mapping[str, Any]) -> dict[str, Any]:
+    keys = dict(experiment)
+    rule = dict(keys.pop("rule", {}))
+    return ({"rule": rule.pop("name")} if rule else {}) | rule | keys
+
+
+def _default(keys: Mapping[str, Any], key: str) -> Any:
+    parameters = RULES[keys["rule"]].parameters if keys.get("rule") in RULES else {}
+    return parameters[key][1] if key in parameters else None if key == "rule" else DEFAULTS.get(key)
+
+
+def _phrase(key: str, values: list[Any], symbols: Symbols) -> str:
+    if key in ("rate", "decay") and len({*map(str, values)}) == 1 and isinstance(values[0], str):
+        return f"the {values[0]} {symbols.named(key)}"
+    if key == "rule":
+        return f"the rule {_listed(values)}"
+    if key == "queries":
+        return "queries" if all(values) else "with and without queries"
+    if key == "inputs":
+        return f"{_listed(['±1' if value == 'binary' else value for value in values])} inputs"
+    if key == "switches":
+        return rf"switches at $\alpha$ = {_listed([_listed([*map(_switch, each)]) or 'none' for each in values])}"
+    if key == "start":
+        return f"the start $(R, l)$ = {_listed([*map(_start, values)])}"
+    return (
+        f"{symbols.named(key)} = {_listed([_schedule(each) if isinstance(each, tuple) else each for each in values])}"
+    )
+
+
+def _switch(switch: Any) -> str:
+    if not isinstance(switch, Mapping):
+        return plain(switch, 5)
+    others = [f"{key} {plain(value, 5)}" for key, value in switch.items() if key != "alpha" and value is not None]
+    return f"{switch['alpha']:g} ({', '.join(others)})"
+
+
+def _start(start: Any) -> str:
+    if not isinstance(start, Mapping):
+        return "tabula rasa"
+    pair = ", ".join(plain(start[key], 5) if key in start else "swept" for key in ("overlap", "length"))
+    return f"({pair})" + (rf" at $\alpha$ = {start['alpha']:g}" if "alpha" in start else "")
+
+
+def _schedule(pairs: Sequence[tuple[float, Any]]) -> str:
+    steps = [plain(level, 5) + (rf" from $\alpha$ = {begin:g}" if begin else "") for begin, level in pairs]
+    return ", then ".join(steps) if len(steps) <= MOST_VALUES else f"a schedule of {len(steps)} pieces"
+
+
+def _listed(values: Sequence[Any]) -> str:
+    words = list(
+        dict.fromkeys(
+            plain(value, 5).replace("inf", "∞") if isinstance(value, float) else str(value) for value in values
+        )
+    )
+    return ", ".join(words) if len(words) <= MOST_VALUES else f"{len(words)} values from {words[0]} to {words[-1]}"
