@@ -8,9 +8,9 @@ from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.model.experiment import Experiment, Start
 from online_perceptron.model.quantities import observe
 from online_perceptron.model.teacher import Floats
-from online_perceptron.theory.checks import TOLERANCE, follow
 from online_perceptron.theory.equations import ANGLE, LOG_LENGTH, MEMORY
 from online_perceptron.theory.flow import Flow, first_variables
+from online_perceptron.theory.resolution import TOLERANCE, follow
 
 
 def trace(experiment: Experiment, alpha: Floats, tolerance: float = TOLERANCE) -> tuple[Floats, Floats]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from online_perceptron.errors import ComputationError
 from online_perceptron.model.teacher import Floats
-from online_perceptron.theory.checks import GRID_TOLERANCE, SPLITS, disagreement, follow, may_hide_a_window
 from online_perceptron.theory.equations import ANGLE, LOG_LENGTH
 from online_perceptron.theory.flow import Flow
+from online_perceptron.theory.resolution import GRID_TOLERANCE, SPLITS, disagreement, follow, may_hide_a_window
 from online_perceptron.theory.solver import Solver
 
 ROUGH, CAREFUL = 3e-3, 1e-10

@@ -14,11 +14,11 @@ from online_perceptron.errors import ComputationError
 from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import Floats
-from online_perceptron.theory.checks import follow
 from online_perceptron.theory.curves import quantities_of, trace
 from online_perceptron.theory.equations import ANGLE, LOG_LENGTH, MEMORY
 from online_perceptron.theory.fixed_point import PATIENCE, fixed_point, slopes, time_needed
 from online_perceptron.theory.flow import Flow, first_variables
+from online_perceptron.theory.resolution import follow
 
 PRECISE = 1e-11
 SETTLED = 1e-9
