@@ -20,8 +20,8 @@ def verdicts(*locations):
 def test_a_broken_flow_refutes_what_held_and_what_was_corrected(monkeypatch):
     locations = ("(25)", "(28)", "(3.11)", "(3.13), and after (5.19)", "(7.4)", "(8.1), (8.2)")
     assert {*verdicts(*locations)} == {"reproduced", "corrected"}
-    right = flow.new_lanes
-    monkeypatch.setattr(flow, "new_lanes", lambda **fields: right(**fields | {"noise": 0.02}))
+    right = flow.CompiledRule.shared
+    monkeypatch.setattr(flow.CompiledRule, "shared", lambda rule, phase: right(rule, phase) | {"noise": 0.02})
     assert verdicts(*locations) == ["refuted"] * 6
 
 

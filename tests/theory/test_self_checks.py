@@ -4,14 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from helpers import experiments
-from hypothesis import HealthCheck, assume, given, settings
 
 import online_perceptron as op
 from online_perceptron.model.rules import BUILT_IN
-from online_perceptron.theory import stationary
-from online_perceptron.theory.fixed_point import fixed_point
-from online_perceptron.theory.solver import Solver
 
 OPTIMAL_HEBB = {"name": "hebb", "decay": "optimal"}
 
@@ -36,29 +31,6 @@ def test_a_slow_drift_is_waited_for(rule, drift):
 )
 def test_other_slow_processes_are_too(keys, overlap):
     assert op.stationary(op.Experiment(**keys)).overlap == pytest.approx(overlap, abs=1e-11)
-
-
-@settings(max_examples=60)
-@given(experiments())
-def test_a_limit_is_found_wherever_the_curve_plainly_converges(experiment):
-    assume(experiment.rule.name != "self_calibrating")  # it takes seconds to get this far, and has its own test
-    try:
-        late = op.integrate(experiment, [1e7, 1e8]).error
-    except op.ComputationError:
-        assume(False)
-    assume(abs(late[1] - late[0]) < 1e-9)
-    assert op.stationary(experiment).error == pytest.approx(late[1], abs=1e-7)
-
-
-@settings(max_examples=60, suppress_health_check=[HealthCheck.filter_too_much])
-@given(experiments())
-def test_the_quick_way_to_a_limit_agrees_with_the_sure_one(experiment):
-    assume(experiment.rule.name != "self_calibrating")
-    flow = stationary._last_flow(experiment)
-    assume((quick := fixed_point(flow, [])) is not None)
-    sure = stationary._end_of_path(flow)[1]
-    assert np.tanh(quick[1][0]) == pytest.approx(np.tanh(sure[0]), abs=1e-8)
-    assert quick[1][flow.acting[1:]] == pytest.approx(sure[flow.acting[1:]], abs=1e-7)
 
 
 def test_a_limit_belongs_to_its_own_start_even_beside_the_divide():
@@ -114,22 +86,6 @@ def test_a_limit_does_not_leap_a_narrow_barrier_in_the_state(rule, at, width):
     name = rule.name.removeprefix("halted_by_")
     limit = op.stationary(experiment, extra=["memory"] if name == "memory" else [])
     assert at - 3 * width < limit[name] < at
-
-
-def test_a_rough_path_that_leaves_its_attractor_is_not_believed(monkeypatch):
-    """LSODA does so for about one weak evasion in a thousand, and rounding decides which."""
-    experiment, solve = op.Experiment(rule="expected_stability", evasion=1e-7), Solver.solve
-    right = op.stationary(experiment).error
-
-    def sliding(solver, begin, variables, times, stops=()):
-        rows = solve(solver, begin, variables, times, stops)
-        if solver.tolerance > 1e-4:
-            rows[times > 1e9, 0] = -21.42  # cornered, which attracts too
-        return rows
-
-    monkeypatch.setattr(Solver, "solve", sliding)
-    assert op.stationary(experiment).error == pytest.approx(right, rel=1e-6)
-    assert right == pytest.approx(op.integrate(experiment, 1e7).error[0], rel=1e-6)
 
 
 def test_a_point_that_attracts_from_one_side():

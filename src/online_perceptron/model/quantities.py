@@ -7,13 +7,13 @@ import numpy as np
 
 from online_perceptron.errors import InputError, unknown
 from online_perceptron.model.experiment import Experiment
-from online_perceptron.model.state import QUANTITIES, USUAL
+from online_perceptron.model.state import FURTHER_VARIABLES, QUANTITIES, USUAL
 from online_perceptron.model.teacher import Floats, blurred, error_at
 
 
 def measurable(experiment: Experiment) -> list[str]:
     """A rule without memories has the quantity `memory` too, which stays 0."""
-    return [*QUANTITIES, *(experiment.rule.definition.memories or ["memory"])]
+    return [*QUANTITIES, *FURTHER_VARIABLES, *(experiment.rule.definition.memories or ["memory"])]
 
 
 def chosen(experiment: Experiment, extra: str | Iterable[str]) -> list[str]:
@@ -42,7 +42,7 @@ def observe(
     rate: Floats,
     memories: Sequence[Floats],
 ) -> dict[str, Floats]:
-    """Every quantity, from the state."""
+    """Every quantity, from the state. A further variable is blank, for an engine that follows it to fill in."""
     definition = experiment.rule.definition
     with np.errstate(over="ignore"):
         length = np.ones_like(log_length) if definition.scale_free else np.exp(log_length)
@@ -52,5 +52,6 @@ def observe(
         **errors(experiment, alpha, overlap, spread),
         "rate": rate,
         "log_length": log_length,
+        **{name: np.full_like(overlap, np.nan) for name in FURTHER_VARIABLES},
         **(dict(zip(definition.memories, memories, strict=True)) or {"memory": np.zeros_like(overlap)}),
     }

@@ -25,7 +25,8 @@ Agility = Annotated[float, Allowed(least=0, most=1000)]
 def in_range(overlap: float, wedge: float, noise: float) -> tuple[float, float, float, float]:
     """(R, s, a, λ), since at small N a step can overshoot."""
     R = min(max(overlap, LEAST_OVERLAP), 1 - 1e-7)
-    return R, math.sqrt(1 - R * R), min(max(wedge, LEAST_WEDGE), MOST_WEDGE), min(max(noise, LEAST_NOISE), MOST_NOISE)
+    s = math.sqrt((1 - R) * (1 + R))
+    return R, s, min(max(wedge, LEAST_WEDGE), MOST_WEDGE), min(max(noise, LEAST_NOISE), MOST_NOISE)
 
 
 def calibrate(
@@ -53,7 +54,9 @@ def calibrate(
     )  # fmt: skip
 
 
-SIDES, DEVIATIONS = np.array([[-1.0], [0.0], [1.0]]), np.arange(-4.5, 4.6, 0.75)
+SIDES = np.array([[-1.0], [0.0], [1.0]])
+# The edges reach as far as a normal tail can be told from the least noise that the rule guesses.
+DEVIATIONS = np.array([-9, -6.5, *np.arange(-4.5, 4.6, 0.75), 6.5, 9])
 
 
 def sharp_turns(overlap_guess: float, wedge_guess: float, noise_guess: float) -> Floats:

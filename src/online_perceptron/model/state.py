@@ -1,6 +1,21 @@
 """The state of a student, by name, and the quantities that can be measured on it."""
 
+from typing import NamedTuple
+
 from online_perceptron import limits
+
+
+class State(NamedTuple):
+    """What the theory follows, besides a rule's memories. `theory/equations.py` gives the change of each.
+
+    A further variable begins at its default.
+    """
+
+    overlap: float
+    log_length: float
+
+
+FURTHER_VARIABLES = State._field_defaults
 
 # The spread is √(1 - R²), which R no longer determines when it is close to ±1.
 ORDER_PARAMETERS = ("overlap", "spread", "length")

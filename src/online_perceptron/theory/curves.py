@@ -4,53 +4,57 @@ import math
 
 import numpy as np
 
-from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.model.experiment import Experiment, Start
 from online_perceptron.model.quantities import observe
+from online_perceptron.model.state import FURTHER_VARIABLES
 from online_perceptron.model.teacher import Floats
-from online_perceptron.theory.equations import ANGLE, LOG_LENGTH, MEMORY
-from online_perceptron.theory.flow import Flow, first_variables
-from online_perceptron.theory.resolution import TOLERANCE, follow
+from online_perceptron.theory.coordinates import ANGLE, LOG_LENGTH
+from online_perceptron.theory.flow import Flow, first_variables, variable_names
+from online_perceptron.theory.path import Path
+from online_perceptron.theory.solver import TOLERANCE
 
 
-def trace(experiment: Experiment, alpha: Floats, tolerance: float = TOLERANCE) -> tuple[Floats, Floats]:
+def trace(flow: Flow, alpha: Floats, tolerance: float = TOLERANCE) -> tuple[Floats, Floats]:
     """The variables and g/l at each of the rising α. At a switch they are those just before it."""
-    experiment.check_theory()
-    rule, variables = CompiledRule(experiment, math.inf), first_variables(experiment)
-    rows, gains = np.tile(variables, (len(alpha), 1)), np.zeros(len(alpha))
+    experiment = flow.experiment
+    variables = first_variables(experiment)
+    rows, relative_rates = np.tile(variables, (len(alpha), 1)), np.zeros(len(alpha))
     for phase in experiment.phases():
-        flow = Flow(rule, phase, variables)
+        variables = flow.enter(phase, variables)
         if phase.begin == experiment.first_alpha:
-            gains[:] = flow.gain(0.0, variables)
+            relative_rates[:] = flow.relative_rate(0.0, variables)
         if phase.begin >= alpha[-1]:
             break
         inside = (phase.begin < alpha) & (alpha <= phase.end)
         times = np.append(alpha[inside], min(phase.end, alpha[-1])) - phase.begin
-        found = follow(flow, 0.0, flow.start, times, tolerance)
+        found = Path(flow, variables, tolerance).at(times)
         rows[inside], variables = found[:-1], found[-1]
         if isinstance(experiment.rule.rate, str):
-            gains[inside] = [flow.gain(*each) for each in zip(times[:-1], found, strict=False)]
-    return rows, gains
+            relative_rates[inside] = [flow.relative_rate(*each) for each in zip(times[:-1], found, strict=False)]
+    return rows, relative_rates
 
 
-def quantities_of(experiment: Experiment, alpha: Floats, rows: Floats, gains: Floats) -> dict[str, Floats]:
-    angle, log_length, rate = rows[:, ANGLE], rows[:, LOG_LENGTH], experiment.rule.rate
+def quantities_of(experiment: Experiment, alpha: Floats, rows: Floats, relative_rates: Floats) -> dict[str, Floats]:
+    named = dict(zip(variable_names(experiment), rows.T, strict=True))
+    angle, log_length, rate = rows[:, ANGLE], named["log_length"], experiment.rule.rate
+    memories = [named[name] for name in experiment.rule.definition.memories]
     with np.errstate(over="ignore", invalid="ignore"):
-        rates = gains * np.exp(log_length) if isinstance(rate, str) else np.full(len(gains), rate)
-        return observe(experiment, alpha, np.tanh(angle), 1 / np.cosh(angle), log_length, rates, [*rows.T[MEMORY:]])
+        rates = relative_rates * np.exp(log_length) if isinstance(rate, str) else np.full(len(rows), rate)
+        observed = observe(experiment, alpha, np.tanh(angle), 1 / np.cosh(angle), log_length, rates, memories)
+    return observed | {name: named[name] for name in FURTHER_VARIABLES}
 
 
 def learning_curve(experiment: Experiment, alpha: Floats, tolerance: float = TOLERANCE) -> dict[str, Floats]:
     """Every quantity at each α, in any order."""
     rising, order = np.unique(alpha, return_inverse=True)
-    rows, gains = trace(experiment, rising, tolerance)
+    rows, relative_rates = trace(Flow(experiment), rising, tolerance)
     if rising[0] == experiment.first_alpha:  # undo the nudge away from a singular start
         if isinstance(experiment.start, Start):
             with np.errstate(divide="ignore"):
                 rows[0, ANGLE] = np.arctanh(experiment.start.overlap)
         elif not experiment.rule.definition.scale_free:
             rows[0, LOG_LENGTH] = -np.inf
-    return quantities_of(experiment, alpha, rows[order], gains[order])
+    return quantities_of(experiment, alpha, rows[order], relative_rates[order])
 
 
 class OptimalRate:
@@ -65,10 +69,10 @@ class OptimalRate:
                 times = np.exp(np.arange(32 * (22 + math.log(span + 1)) + 2) / 32 - 22)
                 parts.append(np.minimum(phase.begin + times, phase.end))
         self.alpha = np.unique(np.concatenate(parts))
-        rows, self.gains = trace(experiment, self.alpha)
+        rows, self.relative_rates = trace(Flow(experiment), self.alpha)
         self.log_lengths = rows[:, LOG_LENGTH]
 
     def __call__(self, alpha: Floats, relative: bool) -> Floats:
         """g, or g/l if `relative`."""
-        gains: Floats = np.interp(alpha, self.alpha, self.gains)
-        return gains if relative else gains * np.exp(np.interp(alpha, self.alpha, self.log_lengths))
+        relative_rates: Floats = np.interp(alpha, self.alpha, self.relative_rates)
+        return relative_rates if relative else relative_rates * np.exp(np.interp(alpha, self.alpha, self.log_lengths))

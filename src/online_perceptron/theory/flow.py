@@ -1,27 +1,38 @@
-"""The equations of one experiment during one phase, ready to be solved."""
+"""The equations of one experiment, ready to be solved one phase after another."""
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import Any
 
 import numba
 import numpy as np
 
 from online_perceptron.errors import RuleError
-from online_perceptron.kernels.compiler import entry_point
+from online_perceptron.kernels.compiler import block_kernel, entry_point
 from online_perceptron.kernels.lanes import kernel, new_lanes
 from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.model.declaration import argument_names
 from online_perceptron.model.experiment import Experiment, Phase, Start
-from online_perceptron.model.state import ORDER_PARAMETERS
+from online_perceptron.model.state import State
 from online_perceptron.model.teacher import Floats
-from online_perceptron.theory import equations
-from online_perceptron.theory.averages import FIRST_MEMORY, MOST_EDGES, weigh
-from online_perceptron.theory.equations import ANGLE, LOG_LENGTH, MEMORY
+from online_perceptron.theory import coordinates
+from online_perceptron.theory.averages import GRID, GRID_RECORD, MOST_OWN_EDGES, REACH, average, weigh
+from online_perceptron.theory.coordinates import ANGLE, FIRST_MEMORY, LOG_LENGTH, LONGEST, NARROWEST, SETTING, STEEPEST
+from online_perceptron.theory.equations import Given, Means, after_switch, change
 
 # A perfect or empty student is a singular point. These lie within 1e-20 of it in α.
 STEEPEST_START, SHORTEST_START = 24.0, 1e-10
+# A rule that is singular at R = 0 is shown no overlap below this, as a simulation shows it none below 0.001.
+LOWEST_OVERLAP = 1e-30
+# Nor does its overlap keep relative accuracy below this.
+SMALLEST_ANGLE = 1e-24
 _VECTOR = numba.float64[::1]
+
+
+def variable_names(experiment: Experiment) -> list[str]:
+    """What each place of the solver's array holds."""
+    return [*State._fields, *experiment.rule.definition.memories]
 
 
 def first_variables(experiment: Experiment) -> Floats:
@@ -30,81 +41,162 @@ def first_variables(experiment: Experiment) -> Floats:
         overlap, length = start.overlap, start.length
     else:
         overlap, length = (0.0, SHORTEST_START * min(experiment.rule.rate, abs(experiment.first_modulation(math.inf))))
-    angle = math.atanh(overlap) if abs(overlap) < 1 else overlap * STEEPEST_START
-    return np.array([angle, 0.0 if definition.scale_free else math.log(length), *definition.memories.values()])
+    state = State(overlap=_angle_of(overlap), log_length=0.0 if definition.scale_free else math.log(length))
+    return np.array([*state, *definition.memories.values()])
+
+
+def _angle_of(overlap: float) -> float:
+    return math.atanh(overlap) if abs(overlap) < 1 else overlap * STEEPEST_START
+
+
+@functools.cache
+def _readers(name: str) -> set[str]:
+    """The equations that a field of the state enters, which shows when it is not a number."""
+    state = State(*[0.5] * len(State._fields))._replace(**{name: math.nan})
+    changes = change(state, 0.5, Means(*[0.5] * len(Means._fields)), Given(*[0.5] * len(Given._fields)))
+    return {reader for reader, value in changes._asdict().items() if math.isnan(value)}
+
+
+def _acting(experiment: Experiment, wanted: Collection[str]) -> set[str]:
+    """The variables that act on the wanted ones, or on the student. The others only keep count."""
+    definition, fields = experiment.rule.definition, set(State._fields)
+    acting = {"overlap", *(definition.inputs & {*definition.memories})}
+    if "length" in definition.inputs or not (isinstance(experiment.rule.rate, str) or definition.scale_free):
+        acting.add("log_length")
+    while more := {name for name in fields - acting if _readers(name) & {"log_length", *acting, *wanted}}:
+        acting |= more
+    return acting
+
+
+def fill(record: Any, **fields: float) -> None:
+    for name, value in fields.items():
+        record[name] = value
+
+
+@functools.cache
+def _average_kernel() -> int:
+    """It is compiled apart from the equations, since numba would optimize it again at each level that inlines it."""
+    return block_kernel(GRID_RECORD, average)
 
 
 class Flow:
-    """Time counts from the beginning of the phase. `start` holds the variables then."""
+    """`enter` a phase before anything else. Time counts from its beginning.
 
-    def __init__(self, rule: CompiledRule, phase: Phase, before: Floats) -> None:
-        self.rule, self.phase = rule, phase
-        self.experiment, self.definition = experiment, definition = rule.experiment, rule.definition
-        self.start = self._entered(before)
-        self.told = experiment.told(phase, math.inf)
-        self.sums, self._edges = np.zeros(FIRST_MEMORY + len(definition.memories)), np.empty(MOST_EDGES)
-        rate = experiment.rule.rate
-        self.lanes = new_lanes(
-            **rule.shared(phase),
-            begin=phase.begin,
-            decay=phase.decay,
-            synaptic_noise=experiment.synaptic_noise,
+    A further variable is right only if it is `wanted`.
+    """
+
+    def __init__(self, experiment: Experiment, wanted: Collection[str] = State._fields) -> None:
+        experiment.check_theory()
+        self.experiment, self.definition = experiment, experiment.rule.definition
+        self.rule, self.names = CompiledRule(experiment, math.inf), variable_names(experiment)
+        definition, rate = self.definition, experiment.rule.rate
+        self.is_singular = rate == "optimal" or definition.least_overlap is not None  # at R = 0
+        self.reads_alpha = rate == "annealed" or "alpha" in definition.inputs
+        self.acting = sorted(map(self.names.index, _acting(experiment, wanted)))
+        self._read = sorted(map(self.names.index, _acting(experiment, State._fields)))
+
+        self._lanes, grid, setting = new_lanes(), np.zeros(1, GRID), np.zeros(1, SETTING)
+        self.grid, self.setting, self.address = grid[0], setting[0], setting.ctypes.data
+        fill(
+            self.grid,
+            lanes=self._lanes["address"],
+            weigh_kernel=kernel((weigh,)),
+            rule_kernel=self.rule.address,
             queries=experiment.queries,
+            memories=len(definition.memories),
+            splits=1,
+            # A built-in rule turns at Δ = 0 on the scale of the labels, unless a memory sets another.
+            finest=1 if definition.is_built_in and not definition.memories else 1 / 64,
+            lowest_overlap=-1 if definition.least_overlap is None else LOWEST_OVERLAP,
+        )
+        has_edges = experiment.wedge < REACH and not experiment.queries and experiment.field_noise < NARROWEST / 10
+        fill(
+            self.setting,
+            grid=grid.ctypes.data,
+            average_kernel=_average_kernel(),
+            narrowest=NARROWEST if has_edges else 0,
             scale_free=definition.scale_free,
             rate=0 if isinstance(rate, str) else rate,
             optimal=rate == "optimal",
             annealing=experiment.rule.parameters["k"] if rate == "annealed" else 0,
-            memories=len(definition.memories),
-            splits=1,
-            sums=self.sums.ctypes.data,
-            scratch=self._edges.ctypes.data,
-            weigh_kernel=kernel((weigh,)),
-            rule_kernel=rule.address,
         )
-        self.address = int(self.lanes["address"])
-        self._compiled = entry_point(equations.flow, _VECTOR, numba.float64, numba.int64, _VECTOR)
-        self.equations: Callable[[Floats, float, int, Floats], Floats] = self._compiled
-        self._place_kinks(self.start, 0.0)
-        if callable(definition.kinks) and not self.told.keys() >= {*argument_names(definition.kinks)}:
-            self.equations = self._with_moving_kinks
+        self._edges = np.empty(0)
+        self._compiled = entry_point(coordinates.velocity, _VECTOR, numba.float64, numba.int64, _VECTOR)
+        self.velocity: Callable[[Floats, float, int, Floats], None] = self._compiled
 
-    def _entered(self, before: Floats) -> Floats:
-        angle = min(max(before[ANGLE], -STEEPEST_START), STEEPEST_START)
-        if self.phase.switch:  # R → qR
-            kinship = self.phase.switch.overlap or 0.0
-            angle = kinship * angle if abs(kinship) == 1 else math.atanh(kinship * math.tanh(angle))
-        if (least := self.definition.least_overlap) is not None and (self.phase.switch or angle >= 0):
-            angle = max(angle, least)
-        return np.array([angle, *before[1:]])
+    def enter(self, phase: Phase, before: Floats) -> Floats:
+        """Take on a phase's numbers, and return the variables with which it begins."""
+        self.phase, self.told = phase, self.experiment.told(phase, math.inf)
+        fill(self._lanes, **self.rule.shared(phase))
+        self.given = Given(
+            *(getattr(phase if name in Phase._fields else self.experiment, name) for name in Given._fields)
+        )
+        fill(self.setting, **self.given._asdict(), first_alpha=phase.begin)
+
+        variables = before.copy()
+        variables[ANGLE] = angle = min(max(before[ANGLE], -STEEPEST_START), STEEPEST_START)
+        if phase.switch:
+            similarity = phase.switch.overlap or 0.0
+            state = State(*before[:FIRST_MEMORY])._replace(overlap=math.tanh(angle))
+            variables[:FIRST_MEMORY] = state = after_switch(state, similarity)
+            variables[ANGLE] = similarity * angle if abs(similarity) == 1 else _angle_of(state.overlap)
+        self._place_kinks(variables, 0.0)
+        kinks = self.definition.kinks
+        if callable(kinks) and not self.told.keys() >= {*argument_names(kinks)}:
+            self.velocity = self._with_moving_kinks
+
+        if (least := self.definition.least_overlap) is not None and variables[ANGLE] < least:
+            # The rule's steps are unbounded, and wipe out a negative overlap at once, if it takes any at all.
+            lifted = variables.copy()
+            lifted[ANGLE] = least
+            if variables[ANGLE] >= 0 or self.means(0.0, lifted)[0].square:
+                return lifted
+        return variables
 
     def __call__(self, time: float, variables: Floats) -> Floats:
         """The variables' change for each unit of α."""
-        unit, self.lanes["unit"] = float(self.lanes["unit"]), 0
-        change = self.equations(variables, time, self.address, np.empty(len(variables)))
-        self.lanes["unit"] = unit
-        return change
+        result = np.empty(len(variables))
+        self.velocity(variables, time, self.address, result)
+        return result
 
-    def gain(self, time: float, variables: Floats) -> float:
+    def relative_rate(self, time: float, variables: Floats) -> float:
         """g/l."""
         self(time, variables)
-        return float(self.lanes["gain"])
+        return float(self.setting["relative_rate"])
 
-    def averages(self, time: float, variables: Floats, more_edges: Floats, splits: int) -> Floats:
-        """The rule's averages on a grid with further edges, and with each panel cut into `splits`."""
+    def means(self, time: float, variables: Floats) -> tuple[Means, list[float]]:
+        """The means of the rule's own function, and of its memories' changes."""
         self(time, variables)
-        kinks, usual = self._kinks, int(self.lanes["splits"])
-        self._use(np.sort(np.concatenate([kinks, more_edges])), splits)
+        return self._last_means()
+
+    def finer_means(self, time: float, variables: Floats, more_edges: Floats) -> tuple[Means, list[float]]:
+        """The same, on a grid with further edges and with one more part to each panel."""
+        if self.velocity is not self._compiled:
+            self._place_kinks(variables, time)
+        kinks, splits = self._kinks, int(self.grid["splits"])
+        if len(more_edges):
+            self._use(np.sort(np.concatenate([kinks, more_edges])))
+        fill(self.grid, splits=splits + 1)
         self._compiled(variables, time, self.address, np.empty(len(variables)))
-        self._use(kinks, usual)
-        return self.sums.copy()
+        fill(self.grid, splits=splits)
+        if len(more_edges):
+            self._use(kinks)
+        return self._last_means()
+
+    def _last_means(self) -> tuple[Means, list[float]]:
+        memories = self.grid["memory_means"][: len(self.definition.memories)]
+        return Means(*(float(self.grid[name]) for name in Means._fields)), memories.tolist()
 
     def inputs(self, time: Floats | float, variables: Floats) -> dict[str, Floats]:
         """What the rule may read and that changes with time, for variables along the first axis."""
-        angle, log_length = variables[ANGLE], variables[LOG_LENGTH]
-        spread = 1 / np.cosh(np.minimum(abs(angle), 100))
-        state = np.tanh(angle), spread, np.exp(np.maximum(np.minimum(log_length, 300), -300))
-        memories = dict(zip(self.definition.memories, variables[MEMORY:], strict=True))
-        return {"alpha": np.add(self.phase.begin, time), **dict(zip(ORDER_PARAMETERS, state, strict=True)), **memories}
+        angle = np.clip(variables[ANGLE], -STEEPEST, STEEPEST)
+        return {
+            "alpha": np.add(self.phase.begin, time),
+            "overlap": np.tanh(angle),
+            "spread": 1 / np.cosh(angle),
+            "length": np.exp(np.clip(variables[LOG_LENGTH], -LONGEST, LONGEST)),
+            **dict(zip(self.definition.memories, variables[FIRST_MEMORY:], strict=True)),
+        }
 
     def within_kinks(self) -> list[float]:
         """A stability between each two neighbouring kinks."""
@@ -115,58 +207,46 @@ class Flow:
 
         Where R = 0 is singular, a small overlap needs its digits as much as a large one.
         """
-        singular = self.experiment.rule.rate == "optimal" or self.definition.least_overlap is not None
-        angle = min(abs(variables[ANGLE]) or 1, 1) if singular else 1
-        return np.array([angle, 1, *(abs(memory) or 1 for memory in variables[MEMORY:])])
+        values = variables.tolist()
+        scales = [max(abs(value), 1.0) for value in values[:FIRST_MEMORY]]
+        scales += [abs(memory) or 1.0 for memory in values[FIRST_MEMORY:]]
+        scales[ANGLE] = scales[LOG_LENGTH] = 1.0
+        if self.is_singular:
+            scales[ANGLE] = min(max(abs(values[ANGLE]), SMALLEST_ANGLE), 1.0)
+        return np.array(scales)
 
-    def jacobian(self, clock: float, variables: Floats, step: float, columns: list[int]) -> Floats:
+    def jacobian(self, clock: float, variables: Floats, step: float = 1e-6) -> Floats:
         """By central differences. The solvers' own steps drown in rounding where ln l is near 0."""
-        slopes, (above, below) = np.zeros((len(variables),) * 2), np.empty((2, len(variables)))
+        above, below = np.zeros((2, len(variables), len(variables)))
         shifts, shifted = step * self.scales(variables), variables.copy()
-        for column in columns:
-            for sign, change in ((1, above), (-1, below)):
+        shifts[FIRST_MEMORY:] /= 100  # A memory may lie very close to the end of its range, as a guess of R does to 1.
+        for column in self._read:
+            for sign, changes in ((1, above), (-1, below)):
                 shifted[column] = variables[column] + sign * shifts[column]
-                self.equations(shifted, clock, self.address, change)
+                self.velocity(shifted, clock, self.address, changes[column])
             shifted[column] = variables[column]
-            slopes[:, column] = (above - below) / (2 * shifts[column])
-        return slopes
+        return (above - below).T / (2 * shifts)
 
-    def jacobians(self, times: Floats, rows: Floats) -> Floats:
-        """A rougher Jacobian of the acting variables at each of several states, by forward differences."""
-        directions = np.vstack([np.zeros(rows.shape[1]), np.eye(rows.shape[1])[self.acting]])
-        shifts = 1e-5 * self.scales(rows[-1])
-        states = rows[:, None] + shifts * directions
-        changes = np.empty_like(states)
-        for time, nearby, results in zip(times.tolist(), states, changes, strict=True):
-            for state, change in zip(nearby, results, strict=True):
-                self.equations(state, time, self.address, change)
-        return np.asarray((changes[:, 1:] - changes[:, :1])[..., self.acting] / shifts[self.acting, None])
-
-    @functools.cached_property
-    def acting(self) -> list[int]:
-        """The variables that act back on the flow. The others only keep count."""
-        read, constant_rate = self.definition.inputs, not isinstance(self.experiment.rule.rate, str)
-        length_acts = "length" in read or (constant_rate and not self.definition.scale_free)
-        acts = [True, length_acts, *(name in read for name in self.definition.memories)]
-        return [index for index, does in enumerate(acts) if does]
-
-    def _with_moving_kinks(self, variables: Floats, clock: float, address: int, change: Floats) -> Floats:
-        unit = self.lanes["unit"]
-        self._place_kinks(variables, unit * math.expm1(min(clock, 400)) if unit else clock)
-        return self._compiled(variables, clock, address, change)
+    def _with_moving_kinks(self, variables: Floats, clock: float, address: int, result: Floats) -> None:
+        unit = self.setting["unit"]
+        self._place_kinks(variables, unit * math.expm1(min(clock, 600)) if unit else clock)
+        self._compiled(variables, clock, address, result)
 
     def _place_kinks(self, variables: Floats, time: float) -> None:
         kinks = self.definition.kinks
         try:
             if callable(kinks):
-                known = self.told | dict(zip(self.definition.memories, variables[MEMORY:].tolist(), strict=True))
+                known = self.told | dict(zip(self.definition.memories, variables[FIRST_MEMORY:].tolist(), strict=True))
                 if not known.keys() >= {*argument_names(kinks)}:
-                    known |= self.inputs(time, variables)
+                    known |= self.inputs(self.setting["first_alpha"] + time - self.phase.begin, variables)
                 kinks = self.definition.evaluate(kinks, known)
-            self._use(np.sort(np.array(kinks, float), axis=None), int(self.lanes["splits"]))
+            self._use(np.sort(np.array(kinks, float), axis=None))
         except (ArithmeticError, KeyError, TypeError, ValueError) as error:
             raise RuleError(f"The kinks of {self.definition.name} must be numbers: {error!r}") from error
 
-    def _use(self, kinks: Floats, splits: int) -> None:
-        self._kinks, address = kinks, kinks.__array_interface__["data"][0]
-        self.lanes["kinks"], self.lanes["kink_count"], self.lanes["splits"] = address, len(kinks), splits
+    def _use(self, kinks: Floats) -> None:
+        if len(self._edges) < MOST_OWN_EDGES + len(kinks):
+            self._edges = np.empty(MOST_OWN_EDGES + len(kinks))
+            fill(self.grid, edges=self._edges.ctypes.data)
+        self._kinks = kinks
+        fill(self.grid, kinks=kinks.ctypes.data, kink_count=len(kinks))

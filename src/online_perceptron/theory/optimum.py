@@ -17,7 +17,7 @@ from online_perceptron.theory.stationary import stationary_values
 # How many values of each parameter to scan, by the number of parameters.
 SCANNED = {1: 33, 2: 13, 3: 7, 4: 5}
 MOST_DIPS = 4
-SAME_ERROR = 1e-11
+SAME_ERROR = 1e-9  # as a share of the error, which may itself be tiny
 SURE_DIGITS = 5
 
 
@@ -41,7 +41,7 @@ def best_parameters(
     errors = np.reshape([error(np.array(point)) for point in itertools.product(*axes)], [*map(len, axes)])
     if errors.min() > 1:
         raise failures[0]
-    if np.ptp(errors) < SAME_ERROR:
+    if np.ptp(errors) <= SAME_ERROR * errors.min():
         raise ComputationError(f"The error does not depend on {' or '.join(bounds)}, so none is best for {experiment}.")
     dips = np.argwhere((errors == minimum_filter(errors, 3, mode="nearest")) & (errors <= 1))
     lowest = sorted(dips.tolist(), key=lambda dip: errors[tuple(dip)])[:MOST_DIPS]
@@ -51,7 +51,9 @@ def best_parameters(
     for index, ends in enumerate(bounds.values()):
         moved = values.copy()
         moved[index] = min(ends, key=lambda end: abs(end - values[index]))
-        if (there := error(moved)) <= least + SAME_ERROR:
+        # Only beside a bound may rounding excuse it. Farther off, a tiny difference can be all that there is.
+        is_beside = abs(moved[index] - values[index]) < np.ptp(ends) / 100
+        if (there := error(moved)) <= least * (1 + SAME_ERROR * is_beside):
             least, values, on_bound = there, moved, True
     return dict(zip(bounds, values.tolist(), strict=True)), least, on_bound
 

@@ -6,69 +6,108 @@ rule does, which spares them both searches.
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from online_perceptron.errors import RuleError
+from online_perceptron.errors import ComputationError, RuleError
 from online_perceptron.model.teacher import Floats
-from online_perceptron.theory.averages import ALONG, PULL, REACH, SQUARE
+from online_perceptron.theory.averages import REACH
+from online_perceptron.theory.coordinates import ANGLE, NARROWEST, STEEPEST
 from online_perceptron.theory.flow import Flow
-from online_perceptron.theory.solver import Solver
+from online_perceptron.theory.solver import Leg, Solver, time_scale
 
-TOLERANCE = 1e-12
 GRID_TOLERANCE = 1e-8
-SPLITS = (1, 6)  # into how many parts each panel is cut, at first and for a rule that turns sharply
+FINER = 6  # into how many parts each panel is cut, for a rule that turns sharply
 FINE_EDGES = np.linspace(-REACH, REACH, 513)
 SCAN_POINTS, MOST_TURNS = 16_384, 2000
 SCANNED_STABILITIES = (-1.1, -0.013, 0.017, 0.6)
 
 
-def follow(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance: float = TOLERANCE) -> Floats:
-    """The variables at each of the rising `times`, from those at `begin`."""
-    solver, stops = Solver(flow, tolerance), np.empty(0)
-    first, last = np.log1p(np.array([begin, times[-1]]) / solver.unit)
-    probes = solver.unit * np.expm1(np.linspace(first, last, 200)[1:-1]).clip(begin / solver.unit)
-    merged, asked = np.unique([*times, begin, *probes.clip(begin, times[-1])], return_inverse=True)
-    for splits in SPLITS:
-        flow.lanes["splits"] = splits
-        if (gap := disagreement(flow, merged[:1], variables[None])) > GRID_TOLERANCE:
-            continue
-        rows, earlier = solver.solve(begin, variables, merged, stops), None
-        while earlier is None or not np.allclose(rows, earlier, rtol=1e3 * tolerance, atol=1e3 * tolerance):
-            turns = _turning_times(flow, solver.unit, merged, rows)
-            if len(stops := np.union1d(stops, turns)) > MOST_TURNS:
-                raise RuleError(
-                    f"The rule turns more than {MOST_TURNS} times with α or its state in {flow.experiment}. "
-                    "The theory cannot follow that: ask for a smaller α, or simulate it."
-                )
-            earlier, rows = rows, solver.solve(begin, variables, merged, stops) if len(turns) else rows
-        if (gap := disagreement(flow, merged, rows)) <= GRID_TOLERANCE:
-            return rows[asked[: len(times)]]
+def resolved(solver: Solver, flow: Flow, begin: float, variables: Floats, times: Floats, tolerance: float) -> Leg:
+    """The solution from the variables at `begin`, on a grid that a finer one agrees with."""
+
+    def stretch(begin: float, variables: Floats, times: Floats) -> Leg:
+        return solver(flow, begin, variables, times, tolerance)
+
+    while True:
+        gap = 0.0 if flow.definition.is_built_in else disagreement(flow, np.array([begin]), variables[None])
+        if gap <= GRID_TOLERANCE:
+            if may_hide_a_window(flow):
+                leg = _stopping_at_turns(flow, begin, variables, times, stretch, 1e3 * tolerance)
+            else:
+                leg = stretch(begin, variables, times)
+            if (gap := disagreement(flow, times[: len(leg.rows)], leg.rows)) <= GRID_TOLERANCE:
+                return leg
+        refine(flow, gap)
+
+
+def refine(flow: Flow, gap: float) -> None:
+    """Go over to the finer grid, or give up if this is the finer one."""
+    if flow.grid["splits"] < FINER:
+        flow.grid["splits"] = FINER
+        return
+    fault = f"Two quadrature grids disagree by {gap:.0e} for {flow.experiment}."
+    if flow.definition.is_built_in:
+        raise ComputationError(fault)
     raise RuleError(
-        f"Two quadrature grids disagree by {gap:.0e} for {flow.experiment}. If {flow.definition.name} or "
-        "its memory has a jump, a corner or a sharp turn at some stability, declare it in `kinks`."
+        f"{fault} If {flow.definition.name} or its memory has a jump, a corner or a sharp turn at some "
+        "stability, declare it in `kinks`."
     )
 
 
 def disagreement(flow: Flow, times: Floats, rows: Floats) -> float:
-    """How far a finer grid moves the averages, at up to 24 of these states.
+    """How far a finer grid moves the averages, at some of these states.
 
     For a user's rule it is much finer, and has edges wherever a narrow window is likely.
     """
-    worst, splits, searching = 0.0, int(flow.lanes["splits"]), not flow.definition.is_built_in
+    worst, searching = 0.0, not flow.definition.is_built_in
     landmarks = _landmarks(flow) if searching else np.empty(0)
-    for index in range(len(times) - 1, -1, -math.ceil(len(times) / 24)):
-        flow(times[index], rows[index])
-        ours = flow.sums.copy()
+    for index in range(len(times) - 1, -1, -math.ceil(len(times) / (24 if may_hide_a_window(flow) else 4)) or -1):
         shift = (FINE_EDGES[1] - FINE_EDGES[0]) * (0.618 * (index + 1) % 1)
         more_edges = np.append(FINE_EDGES + shift, landmarks) if searching else landmarks
-        finer = flow.averages(times[index], rows[index], more_edges, splits + 1)
-        scale = 1 + abs(finer)
-        scale[PULL] = scale[ALONG] = math.sqrt(finer[SQUARE]) + 1e-10
-        scale[SQUARE] = finer[SQUARE] + 1e-10
-        rounding = 1e-15 / flow.lanes["spread"][0] if flow.experiment.wedge < math.inf else 0
-        worst = max(worst, (abs(ours - finer) / scale).max() - rounding)
+        ours, our_memories = flow.means(times[index], rows[index])
+        finer, memories = flow.finer_means(times[index], rows[index], more_edges)
+        size = math.sqrt(finer.square) + 1e-10
+        gaps = [(ours.pull - finer.pull) / size, (ours.along - finer.along) / size]
+        gaps += [(ours.square - finer.square) / (finer.square + 1e-10)]
+        gaps += [(one - other) / (1 + abs(other)) for one, other in zip(our_memories, memories, strict=True)]
+        spread = max(1 / math.cosh(min(abs(rows[index, ANGLE]), STEEPEST)), NARROWEST / 10)
+        rounding = 1e-15 / spread if flow.experiment.wedge < math.inf else 0
+        worst = max(worst, max(map(abs, gaps)) - rounding)
     return worst
+
+
+def _stopping_at_turns(
+    flow: Flow, begin: float, variables: Floats, times: Floats, stretch: Callable[..., Leg], same: float
+) -> Leg:
+    """Solve again and again, with a stop wherever the rule's answer turns, until that changes nothing."""
+    unit = time_scale(flow, 0.0, variables)
+    probes = unit * np.expm1(np.linspace(math.log1p(begin / unit), math.log1p(times[-1] / unit), 200)[1:-1])
+    merged = np.union1d(times, probes[(begin < probes) & (probes < times[-1])])
+    stops = np.empty(0)
+    rows, reached, last = stretch(begin, variables, merged)
+    while len(turns := _turning_times(flow, unit, np.append(begin, merged[: len(rows)]), np.vstack([variables, rows]))):
+        if len(stops := np.union1d(stops, turns)) > MOST_TURNS:
+            raise RuleError(
+                f"The rule turns more than {MOST_TURNS} times with α or its state in {flow.experiment}. "
+                "The theory cannot follow that: ask for a smaller α, or simulate it."
+            )
+        earlier, (rows, reached, last) = rows, _with_stops(begin, variables, merged[: len(rows)], stops, stretch)
+        if np.allclose(rows, earlier[: len(rows)], rtol=same, atol=same):
+            break
+    return Leg(rows[np.isin(merged[: len(rows)], times)], reached, last)
+
+
+def _with_stops(time: float, variables: Floats, times: Floats, stops: Floats, stretch: Callable[..., Leg]) -> Leg:
+    found = np.empty((0, len(variables)))
+    for end in [*stops[(time < stops) & (stops < times[-1])], times[-1]]:
+        inside = times[len(found) : times.searchsorted(end, "right")]
+        rows, time, variables = stretch(time, variables, np.union1d(inside, [end]))
+        found = np.concatenate([found, rows[: len(inside)]])
+        if time < end:
+            break
+    return Leg(found, time, variables)
 
 
 def _landmarks(flow: Flow) -> Floats:
@@ -89,7 +128,7 @@ def _turning_times(flow: Flow, unit: float, times: Floats, rows: Floats) -> Floa
 
     Between two of them the answer only rises or only falls, which a solver cannot overlook.
     """
-    if not may_hide_a_window(flow) or times[-1] == times[0]:
+    if times[-1] == times[0]:
         return np.empty(0)
     clocks, landmarks = np.log1p(times / unit), np.unique(_landmarks(flow))
     scanned = unit * np.expm1(np.linspace(clocks[0], clocks[-1], SCAN_POINTS))

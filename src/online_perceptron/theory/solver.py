@@ -1,88 +1,120 @@
-"""Solves the equations of a phase."""
+"""Solves the equations over one stretch of time, as far as it can vouch for the result."""
 
 import contextlib
 import math
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
-from scipy.integrate import BDF, odeint
+from scipy.integrate import Radau, odeint
 
-from online_perceptron.errors import ComputationError
 from online_perceptron.model.teacher import Floats
-from online_perceptron.theory.equations import ANGLE, MEMORY
-from online_perceptron.theory.flow import Flow
+from online_perceptron.theory.coordinates import ANGLE, FIRST_MEMORY
+from online_perceptron.theory.flow import SMALLEST_ANGLE, Flow, fill
 
-MOST_STEPS = 20_000
-# A memory may fade by this factor and keep its relative accuracy, as a variance must.
-FADING = 1e-200
+# That of a curve, and the loosest to which it may fall back.
+TOLERANCE, LOOSEST = 1e-12, 1e-9
+MOST_STEPS, MOST_STIFF_STEPS = 1500, 300
+# A variable may fade by this factor and keep its relative accuracy, as a variance must.
+FADING = 1e-100
 
 
-class Solver:
-    """It runs on the clock ln(1 + time/unit), which straightens singular starts and slow tails alike."""
+class Leg(NamedTuple):
+    """A solution up to where the solver got. If it failed, there are fewer rows than times were asked for."""
 
-    def __init__(self, flow: Flow, tolerance: float) -> None:
-        self.flow, self.tolerance, self.acting = flow, tolerance, flow.acting
-        change = np.abs(flow(0.0, flow.start))
-        if not np.isfinite(change).all():
-            raise ComputationError(f"The rule gives no finite number at the start of {flow.experiment}.")
-        self.unit = 1 / (1 + change.max() + change[ANGLE] / max(abs(flow.start[ANGLE]), 1e-6))
+    rows: Floats
+    time: float
+    variables: Floats
 
-    def solve(self, begin: float, variables: Floats, times: Floats, stops: Iterable[float] = ()) -> Floats:
-        """The variables at each of the rising `times`, from those at `begin`. No step passes over a stop."""
-        found: list[Floats] = []
-        for end in sorted({stop for stop in stops if begin < stop < times[-1]} | {times[-1]}):
-            inside = times[len(found) : times.searchsorted(end, "right")]
-            *rows, variables = self._stretch(variables, np.log1p(np.array([begin, *inside, end]) / self.unit))
-            found += rows
-            begin = end
-        return np.array(found)
 
-    def _stretch(self, variables: Floats, clocks: Floats) -> Floats:
-        if clocks[-1] - clocks[0] <= 1e-14 * clocks[-1]:
-            return np.tile(variables, (len(clocks) - 1, 1))
-        clocks[1:][clocks[1:] - clocks[0] <= 1e-15 * clocks[0]] = clocks[0]
-        scales = self.flow.scales(variables)
-        firm, fading = scales.copy(), scales.copy()
-        firm[MEMORY:], fading[MEMORY:] = 1, np.where(variables[MEMORY:], FADING, 1)
-        self.flow.lanes["unit"] = self.unit
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                for floors in (fading, firm) if len(variables) > MEMORY else (firm,):
-                    if (found := self._by_lsoda(variables, clocks, floors)) is not None:
-                        return found
-                return self._by_bdf(variables, clocks, firm)
-        finally:
-            self.flow.lanes["unit"] = 0
+Solver = Callable[[Flow, float, Floats, Floats, float], Leg]
 
-    def _slopes(self, variables: Floats, clock: float, *_: object) -> Floats:
-        return self.flow.jacobian(clock, variables, 1e-6, self.acting)
 
-    def _by_lsoda(self, variables: Floats, clocks: Floats, floors: Floats) -> Floats | None:
+@contextlib.contextmanager
+def _clock(flow: Flow, begin: float, unit: float) -> Iterator[None]:
+    """Within this block the flow runs on the clock ln(1 + (time - begin)/unit)."""
+    fill(flow.setting, first_alpha=flow.phase.begin + begin, unit=unit)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        fill(flow.setting, first_alpha=flow.phase.begin, unit=0)
+
+
+def time_scale(flow: Flow, time: float, variables: Floats) -> float:
+    """A time in which no variable changes by much."""
+    speeds = abs(flow(time, variables))
+    if flow.is_singular:
+        speeds[ANGLE] /= flow.scales(variables)[ANGLE]
+    return float(1 / (1 / (1 + time) + speeds.max()))
+
+
+def _floors(flow: Flow, variables: Floats, tolerance: float) -> Floats:
+    """Below these sizes the variables' errors are judged absolutely."""
+    floors = np.ones(len(variables))
+    memories = abs(variables[FIRST_MEMORY:])
+    # A tolerance is loosened where rounding has defeated it, and a memory that fades may be the cause.
+    floors[FIRST_MEMORY:] = np.where(memories, FADING if tolerance <= TOLERANCE else memories / 1e3, 1)
+    floors[ANGLE] = SMALLEST_ANGLE if flow.is_singular else 1
+    return floors
+
+
+def solve(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance: float) -> Leg:
+    """The solution at the rising `times`, by LSODA."""
+    if times[-1] - begin < 1e-14 * begin:
+        return Leg(np.tile(variables, (len(times), 1)), float(times[-1]), variables)
+    unit = time_scale(flow, begin, variables)
+    asked = np.log1p((times - begin) / unit)
+    # LSODA's limit on its steps holds from one output to the next, and a failure loses all since the last.
+    clocks = np.concatenate([np.arange(max(asked[0], 1)), asked]) if asked[0] else np.append(0, asked)
+
+    def slopes(now: Floats, clock: float) -> Floats:
+        """LSODA's own differences are quicker, but too noisy for a tight tolerance."""
+        return flow.jacobian(clock, now)
+
+    def velocity(now: Floats, clock: float) -> Floats:
+        compiled(now, clock, address, result)
+        return result
+
+    compiled, address, result = flow.velocity, flow.address, np.empty(len(variables))
+    with _clock(flow, begin, unit):
+        # It begins with an explicit method, whose first step must be shorter than the fastest relaxation.
+        damping = -flow.jacobian(0.0, variables).diagonal() if begin else np.zeros(len(variables))
+        first_step = min(1 / (10 / math.sqrt(tolerance) + 10 * abs(damping).max()), clocks[-1])
+        floors = _floors(flow, variables, tolerance)
         rows, report = odeint(  # type: ignore[call-overload]
-            self.flow.equations, variables, clocks, (self.flow.address, np.empty(len(variables))),
-            Dfun=self._slopes if self.tolerance < 1e-6 else None,
-            full_output=True, rtol=self.tolerance, atol=self.tolerance * floors,
-            h0=min(self.tolerance**0.5 / 10, clocks[-1] - clocks[0]), mxstep=2500, tcrit=clocks[-1:],
+            velocity, variables, clocks, Dfun=slopes if tolerance <= LOOSEST else None, full_output=True,
+            rtol=tolerance, atol=tolerance * floors,
+            h0=first_step, mxstep=MOST_STEPS, tcrit=clocks[-1:],
         )  # fmt: skip
-        return rows[1:] if report["message"] == "Integration successful." and np.isfinite(rows).all() else None
+    good, first = np.isfinite(rows).all(1), len(clocks) - len(times)
+    if report["message"] == "Integration successful." and good.all():
+        return Leg(rows[first:], float(times[-1]), rows[-1])
+    good[1:] &= report["tcur"] >= clocks[1:]
+    good[-1] = False
+    last = int(good.argmin()) - 1
+    time = times[last - first] if last >= first else min(begin + unit * math.expm1(clocks[last]), times[0])
+    return Leg(rows[first : last + 1], float(time), rows[last] if last else variables)
 
-    def _by_bdf(self, variables: Floats, clocks: Floats, floors: Floats) -> Floats:
-        """LSODA can fail to notice stiffness once the state is at rest, and rounding in the rule can
-        exceed its tolerance. BDF is slower but surer, and still well within 1e-8."""
-        flow, tolerance = self.flow, 20 * self.tolerance
-        solver = BDF(  # type: ignore[call-overload]
-            lambda clock, now: flow.equations(np.array(now), clock, flow.address, np.empty(len(now))),
-            clocks[0], variables, clocks[-1], rtol=tolerance, atol=tolerance * floors,
-            jac=lambda clock, now: self._slopes(np.array(now), clock),
+
+def solve_stiff(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance: float) -> Leg:
+    """The same by Radau's method. It is slow, but LSODA can fail to notice stiffness near a state of rest."""
+    unit = time_scale(flow, begin, variables)
+    clocks = np.log1p((times - begin) / unit)
+    rows: list[Floats] = []
+    clock, last = 0.0, variables
+    # SciPy answers a value that is not a number with a ValueError. The rows up to there stand.
+    with _clock(flow, begin, unit), contextlib.suppress(ValueError):
+        solver = Radau(
+            lambda clock, now: flow(clock, np.array(now)), 0.0, variables, clocks[-1],
+            rtol=tolerance, atol=tolerance * _floors(flow, variables, tolerance),  # type: ignore[arg-type]
+            jac=lambda clock, now: flow.jacobian(clock, np.array(now)),
         )  # fmt: skip
-        found: list[Floats] = []
-        with contextlib.suppress(ValueError, RuntimeError):  # its answers to NaN, and to failure
-            for _ in range(MOST_STEPS):
-                solver.step()
-                passed = clocks[len(found) : clocks.searchsorted(solver.t, "right")]
-                found += [solver.dense_output()(clock) for clock in passed]
-                if len(found) == len(clocks):
-                    return np.array(found[1:])
-        alpha = flow.phase.begin + self.unit * math.expm1(solver.t)
-        raise ComputationError(f"The integration failed near α = {alpha:.3g} for {flow.experiment}.")
+        for _ in range(MOST_STIFF_STEPS):
+            if solver.status != "running" or solver.step() or not np.isfinite(solver.y).all():
+                break
+            clock, last = solver.t, solver.y
+            rows += [solver.dense_output()(each) for each in clocks[len(rows) : clocks.searchsorted(clock, "right")]]
+    reached = times[-1] if len(rows) == len(times) else min(begin + unit * math.expm1(clock), times[len(rows)])
+    return Leg(np.reshape(rows, (-1, len(variables))), float(reached), np.array(last))

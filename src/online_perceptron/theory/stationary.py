@@ -1,8 +1,7 @@
 """Where an experiment ends up as α → ∞, and how fast it gets there.
 
-A limit is accepted in one of two ways. Either the solution comes close to a stable fixed point,
-which Newton's method then finds. Or it is followed, power of ten by power of ten, until every slow
-process in the experiment has had its time, and the rest of a power law is summed.
+The curve is followed from its own start, just as for `integrate`, until its end has been shown: it has come to a stable
+fixed point, it spirals into one, or it has outlasted every slow process and goes on as a power law.
 """
 
 import math
@@ -11,98 +10,142 @@ from collections.abc import Collection
 import numpy as np
 
 from online_perceptron.errors import ComputationError
-from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.model.experiment import Experiment
 from online_perceptron.model.teacher import Floats
+from online_perceptron.theory.coordinates import ANGLE, LOG_LENGTH
 from online_perceptron.theory.curves import quantities_of, trace
-from online_perceptron.theory.equations import ANGLE, LOG_LENGTH, MEMORY
-from online_perceptron.theory.fixed_point import PATIENCE, fixed_point, slopes, time_needed
+from online_perceptron.theory.fixed_point import AT_REST, counting_speeds, is_cornered
 from online_perceptron.theory.flow import Flow, first_variables
-from online_perceptron.theory.resolution import follow
+from online_perceptron.theory.oscillation import Oscillation
+from online_perceptron.theory.path import MARKS, MOST_TURNS, Path
+from online_perceptron.theory.phase_line import LATE, end_of_line
+from online_perceptron.theory.resolution import may_hide_a_window
+from online_perceptron.theory.solver import TOLERANCE
 
-PRECISE = 1e-11
+# Newton's method gives a fixed point its last digits, so the way there needs only to lead to the right one.
+ON_THE_WAY, CAPTURED = 2e-9, 1e-5
 SETTLED = 1e-9
-PERFECT = 20  # beyond this ψ the error is within 1e-8 of its limit
-FAR, FARTHEST = 1e30, 1e100
+PERFECT = 20  # beyond this ψ the error is within 2e-9 of its limit
+PATIENCE, FARTHEST = 1e8, 1e100
 
 
 def stationary_values(experiment: Experiment, names: Collection[str]) -> dict[str, float]:
     """These quantities in the limit. One that grows for ever is ±inf."""
-    flow = _last_flow(experiment)
-    counted = [MEMORY + index for index, name in enumerate(flow.definition.memories) if name in names]
-    counted += [LOG_LENGTH] if "log_length" in names or not flow.definition.scale_free else []
-    time, limit = fixed_point(flow, counted) or _end_of_path(flow)
+    flow, start = _last_phase(experiment, names)
+    wanted = {*names} if flow.definition.scale_free else {*names, "log_length"}
+    counted = [index for index, name in enumerate(flow.names) if name in wanted and index not in flow.acting]
+    limit = _end(flow, start, counted)
     varies = isinstance(experiment.rule.rate, str)
-    gain = flow.gain(time, limit) if varies and np.isfinite(limit).all() else math.nan
-    values = quantities_of(experiment, np.array([math.inf]), limit[None], np.array([gain]))
+    relative_rate = flow.relative_rate(LATE, limit) if varies and np.isfinite(limit).all() else math.nan
+    values = quantities_of(experiment, np.array([math.inf]), limit[None], np.array([relative_rate]))
     return {name: float(values[name][0]) for name in names}
 
 
 def relaxation_rates(experiment: Experiment) -> Floats:
     """The rates at which small departures from the fixed point die away, slowest first."""
-    flow = _last_flow(experiment)
-    time, limit = fixed_point(flow, []) or _end_of_path(flow)
+    flow, start = _last_phase(experiment, ())
+    limit = _end(flow, start, [])
     if not np.isfinite(limit[flow.acting]).all():
         raise ComputationError(f"There is no fixed point at finite length and |R| < 1 for {experiment}.")
     limit = np.nan_to_num(limit, posinf=0, neginf=0)
-    near, far = (slopes(flow, time, limit, flow.acting, step) for step in (1e-3, 2e-3))
+    near, far = (flow.jacobian(LATE, limit, step)[flow.acting][:, flow.acting] for step in (1e-3, 2e-3))
     return np.sort(-np.linalg.eigvals((4 * near - far) / 3).real)
 
 
-def _last_flow(experiment: Experiment) -> Flow:
-    experiment.check_theory()
+def _last_phase(experiment: Experiment, wanted: Collection[str]) -> tuple[Flow, Floats]:
+    flow = Flow(experiment, wanted)
     *earlier, phase = experiment.phases()
-    before = trace(experiment, np.array([phase.begin]))[0][0] if earlier else first_variables(experiment)
-    return Flow(CompiledRule(experiment, math.inf), phase, before)
+    before = trace(flow, np.array([phase.begin]))[0][0] if earlier else first_variables(experiment)
+    return flow, flow.enter(phase, before)
 
 
-def _end_of_path(flow: Flow) -> tuple[float, Floats]:
-    """Follow the solution no farther than it takes.
+def _end(flow: Flow, start: Floats, counted: list[int]) -> Floats:
+    """The limit of the acting variables and of the `counted` ones, which may depend on the whole way there."""
+    is_delicate = counted or flow.reads_alpha or may_hide_a_window(flow)
+    path = Path(flow, start, TOLERANCE, AT_REST) if is_delicate else Path(flow, start, ON_THE_WAY, CAPTURED)
+    horizon = _horizon(flow, start)
+    while path.time < FARTHEST:
+        known = len(path.marks)
+        path.advance(np.array([horizon if path.time < horizon else path.time * 2.0**12]))
+        for count in range(max(known + 1, 5), len(path.marks) + 1):
+            if (limit := _beyond_the_marks(flow, path.marks[:count], counted, horizon)) is not None:
+                return limit
+        if path.attractor is not None:
+            return _with_counts(flow, path.attractor, counted)
+        if path.oscillation and (centre := _centre_of_spiral(path, path.oscillation, counted)) is not None:
+            return centre
+    raise ComputationError(f"No stationary state is reached by α = {FARTHEST:g} in {flow.experiment}.")
 
-    Rounding would in the end carry it across a point that attracts from one side alone.
+
+def _horizon(flow: Flow, start: Floats) -> float:
+    """A time by which every slow process has long shown itself.
+
+    A time scale is a product of the experiment's small and large numbers, none to more than the second power:
+    Hebb's rule with queries feels a drift after α = 1/T², and wrong labels halt the perceptron after λ^(-3/2).
     """
-    needed = time_needed(flow)
-    if needed > FARTHEST:
-        raise ComputationError(f"It takes beyond α = {FARTHEST:g} to become stationary in {flow.experiment}.")
-    time, rows, ratio = 0.0, [flow.start], 10.0
-    while time < max(FAR, needed):
-        times = (time or 1.0) * ratio ** np.arange(1, 4)
-        try:
-            rows += [*follow(flow, time, rows[-1], times, PRECISE)]
-        except ComputationError:
-            nothing_pending = len(rows) > 3 and needed <= PATIENCE * max(1, time / 1e3)
-            if nothing_pending and (abs(rows[-1][ANGLE]) > PERFECT or _is_settled(rows)):
-                return time, _extrapolated(rows[-3:])
-            if nothing_pending and np.allclose(rows[-2], rows[-1], rtol=0, atol=SETTLED):
-                return time, rows[-1]
-            if ratio < 2:
-                raise
-            ratio **= 0.5  # an exponential approach can leave the range of numbers within one leg
-            continue
-        time, limit = times[-1], _extrapolated(rows[-3:])
-        closing_in = np.isfinite(limit[ANGLE]) and abs(rows[-2][ANGLE] - rows[-3][ANGLE]) > SETTLED
-        # Beside a wedge's edge the stabilities lose their digits sooner.
-        has_arrived = abs(rows[-1][ANGLE]) > (PERFECT if flow.experiment.wedge == math.inf else 12)
-        if time >= needed and (closing_in or has_arrived) and _is_settled(rows):
-            return time, limit
-    if not _is_settled(rows):
-        raise ComputationError(f"No stationary state is reached in {flow.experiment}.")
-    return time, _extrapolated(rows[-3:])
+    experiment, noise = flow.experiment, flow.phase.noise
+    reversed_share = math.exp(-experiment.wedge * experiment.wedge / 2)
+    numbers = [*flow.given, noise, 1 - 2 * noise, experiment.field_noise, experiment.wedge, 1 - 2 * reversed_share]
+    numbers += [reversed_share if reversed_share > 1e-18 else 0, flow.phase.begin]
+    numbers += [flow.setting["rate"], flow.setting["annealing"], math.exp(min(max(start[LOG_LENGTH], 0), 300))]
+    numbers += (
+        experiment.rule.numbers({"size": math.inf}).values() if flow.definition.is_built_in else flow.rule.numbers
+    )
+    powers = sum(abs(math.log(abs(number))) for number in numbers if 0 < abs(number) < math.inf)
+    return float(MARKS[MARKS.searchsorted(min(PATIENCE * math.exp(min(2 * powers, 300)), FARTHEST / 1e20))])
 
 
-def _is_settled(rows: list[Floats]) -> bool:
-    """Whether the limit is the same when it is extrapolated from one power of ten earlier."""
-    early, late = _extrapolated(rows[-4:-1]), _extrapolated(rows[-3:])
+def _with_counts(flow: Flow, point: Floats, counted: list[int]) -> Floats:
+    """At a fixed point a count grows for ever, unless it has stopped."""
+    limit = point.copy()
+    for index in counted:
+        if speed := counting_speeds(flow, point)[index]:
+            limit[index] = math.copysign(math.inf, speed)
+    if is_cornered(flow, point):
+        limit[ANGLE] = -math.inf
+    return limit
+
+
+def _centre_of_spiral(path: Path, turns: Oscillation, counted: list[int]) -> Floats | None:
+    """Refuse an oscillation that goes on. None means that it is too early to tell."""
+    if turns.centre is not None and not counted:
+        return turns.centre
+    if turns.repeats or path.time > MOST_TURNS * turns.period:
+        raise ComputationError(f"{turns}, and is not seen to come to rest, in {path.flow.experiment}.")
+    return None
+
+
+def _beyond_the_marks(flow: Flow, marks: Floats, counted: list[int], horizon: float) -> Floats | None:
+    """The limit of a curve that is at no fixed point, if the marks so far show it."""
+    time, (before, angle) = MARKS[len(marks) - 1], marks[-2:, ANGLE].tolist()
+    is_perfect = abs(angle) > PERFECT and abs(before) > PERFECT
+    if time < horizon and not (is_perfect and abs(angle) > abs(before)):
+        return None
+    if flow.acting == [ANGLE] and "alpha" not in flow.definition.inputs:
+        earlier, now = (
+            MARKS[index] * flow(MARKS[index], marks[index])[ANGLE] for index in (len(marks) - 4, len(marks) - 1)
+        )
+        keeps_moving = now * earlier > 0 and abs(now) > 0.8 * abs(earlier)
+        if keeps_moving and (time >= horizon or not flow.reads_alpha) and flow(LATE, marks[-1])[ANGLE] * now > 0:
+            return end_of_line(flow, marks[-1], counted)
+    # A student that becomes perfect exponentially fast leaves the range of numbers long before the horizon.
+    if time < horizon and (any(flow.given) or flow.reads_alpha or abs(angle) < 3 * PERFECT):
+        return None
+    early, late = _extrapolated(marks[-4:-1]), _extrapolated(marks[-3:])
     agree = np.isclose(early, late, rtol=SETTLED, atol=SETTLED)
-    agree[ANGLE] = abs(np.tanh(early[ANGLE]) - np.tanh(late[ANGLE])) < SETTLED
-    agree[LOG_LENGTH] = np.isclose(early[LOG_LENGTH], late[LOG_LENGTH], rtol=10 * SETTLED, atol=10 * SETTLED)
-    return bool(agree.all())
+    late[abs(late) < SETTLED] = 0
+    if is_perfect:
+        late[ANGLE] = math.copysign(math.inf, angle)
+    agree[ANGLE] = is_perfect or (agree[ANGLE] and math.isfinite(late[ANGLE]))
+    return late if agree[flow.acting + counted].all() else None
 
 
-def _extrapolated(rows: list[Floats]) -> Floats:
-    """Aitken's limit of three rows at α in equal ratios; ±inf where the steps do not shrink."""
+def _extrapolated(rows: Floats) -> Floats:
+    """Aitken's limit of three marks: ±inf where the steps do not shrink, and NaN where they show no law."""
     first, second = np.diff(rows, axis=0)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        rest = np.where(abs(second) < 0.99 * abs(first), second * second / (first - second), second * np.inf)
-    at_rest = abs(second) < np.where(abs(second) < 0.9 * abs(first), 1e-13, 10 * SETTLED)
-    return np.asarray(rows[2] + np.where(at_rest, 0, rest))
+        ratio = second / first
+        rest = np.where(abs(ratio) < 0.99, second * ratio / (1 - ratio), np.nan)
+        rest = np.where((ratio > 0.999) & (abs(second) > 1e3 * SETTLED), second * np.inf, rest)
+    is_rounding = abs(second) < np.where(np.isnan(rest), SETTLED / 10, 1e-14) * np.maximum(abs(rows[2]), 1)
+    return np.asarray(rows[2] + np.where(is_rounding, 0, rest))

@@ -1,0 +1,119 @@
+"""The equations as a solver needs them: on an array, in its own variables, and on its own clock.
+
+The array holds the fields of `State` and then the rule's memories. In place of R it has the angle ψ, with
+R = tanh ψ, so that s = sech ψ keeps its digits as R → ±1. The clock is ln(1 + time/unit), on which singular
+starts and slow tails are straight alike.
+"""
+
+import math
+from typing import Any
+
+import numba
+import numpy as np
+
+from online_perceptron.kernels.intrinsics import call, reals_at, record_at
+from online_perceptron.kernels.lanes import LANES, LAYOUT, lanes_at
+from online_perceptron.model.state import State
+from online_perceptron.model.teacher import Floats
+from online_perceptron.theory.averages import GRID, GRID_RECORD
+from online_perceptron.theory.equations import Given, Means, change, optimal_rate
+
+ANGLE, LOG_LENGTH, FIRST_MEMORY = State._fields.index("overlap"), State._fields.index("log_length"), len(State._fields)
+# The equations are given no angle and no ln l beyond these, so that nothing overflows.
+STEEPEST, LONGEST = 100.0, 300.0
+# A fleeing teacher comes to rest this close to R = -1.
+CORNERED = 1e-9
+# A memory that fades exponentially slows down at this size, or it would underflow and change its sign.
+FADED = 1e-60
+# Beside a wedge's edge the stabilities cannot resolve a spread below this.
+NARROWEST = 1e-8
+
+# One record holds all that the compiled equations need, so that a solver passes a single address.
+SETTING = np.dtype(
+    [
+        *((name, np.float64) for name in State._fields),
+        *((name, np.float64) for name in Given._fields),
+        *((name, np.int64) for name in ("grid", "average_kernel")),  # addresses
+        *((name, np.int64) for name in ("scale_free", "optimal")),
+        *((name, np.float64) for name in ("rate", "annealing", "narrowest")),
+        *((name, np.float64) for name in ("first_alpha", "unit")),  # the clock
+        ("relative_rate", np.float64),  # g/l, as the last call found it
+    ]
+)
+Setting = Any  # such a record, which serves as a `State` and as a `Given`
+setting_at, grid_at = record_at(numba.from_dtype(SETTING)), record_at(GRID_RECORD)
+
+
+def clamped(value: float, most: float) -> float:
+    return most if value > most else -most if value < -most else value
+
+
+def continued(near: float, far: float, halvings: float) -> float:
+    """A power law that goes from `far` to `near` as the spread is halved, after further halvings."""
+    return near * math.exp(halvings * math.log(near / far)) if near * far > 0 else near
+
+
+def own_means(setting: Setting, spread: float) -> Means:
+    """The rule's means. Below the narrowest spread they continue as the powers of s that they have become."""
+    grid = grid_at(setting.grid)
+    too_narrow = spread < setting.narrowest
+    grid.overlap, grid.spread = setting.overlap, 2 * setting.narrowest if too_narrow else spread
+    call(setting.average_kernel, grid)
+    mean = Means(grid.pull, grid.along, grid.square)
+    if not too_narrow:
+        return mean
+    grid.spread = setting.narrowest
+    call(setting.average_kernel, grid)
+    halvings = math.log(setting.narrowest / spread) / math.log(2.0)
+    return Means(
+        continued(grid.pull, mean.pull, halvings),
+        continued(grid.along, mean.along, halvings),
+        continued(grid.square, mean.square, halvings),
+    )
+
+
+def velocity(variables: Floats, clock: float, address: int, result: Floats) -> None:
+    """Fill in the variables' change for each unit of the clock, or of α if the clock has no unit."""
+    setting, state = setting_at(address), reals_at(address)
+    grid = grid_at(setting.grid)
+    lanes = lanes_at(grid.lanes)
+    time = setting.unit * math.expm1(clamped(clock, 600.0)) if setting.unit else clock
+    for index in range(FIRST_MEMORY):
+        state[index] = variables[index]
+    angle = clamped(variables[ANGLE], STEEPEST)
+    setting.overlap, spread = math.tanh(angle), 1 / math.cosh(angle)
+    length = 1.0 if setting.scale_free else math.exp(clamped(setting.log_length, LONGEST))
+
+    lanes.alpha = setting.first_alpha + time
+    for lane in range(LANES):
+        lanes.length[lane] = length
+    for index in range(LANES * grid.memories):
+        reals_at(lanes.memory_0)[index] = variables[FIRST_MEMORY + index // LANES]
+    own = own_means(setting, spread)
+
+    if setting.optimal:
+        factor = optimal_rate(setting.overlap, spread, own)
+    else:
+        factor = setting.annealing / lanes.alpha if setting.annealing else setting.rate / length  # INK (6.1)
+    setting.relative_rate = factor
+    mean = Means(factor * own.pull, factor * own.along, factor * factor * own.square)
+    if setting.scale_free and abs(mean.along + mean.square / 2) < 1e-11 * mean.square:
+        # The two cancel, as for Adaline. Nothing would damp their rounding, which stalls a long run.
+        mean = Means(mean.pull, -mean.square / 2, mean.square)
+    changes = change(setting, spread, mean, setting)
+
+    pace = time + setting.unit if setting.unit else 1.0
+    for index in range(FIRST_MEMORY):
+        result[index] = pace * changes[index]
+    cornering = setting.evasion * CORNERED * setting.overlap * setting.overlap if angle < 0 else 0.0
+    # A solver cannot converge on the rounding of terms that balance, which a late clock magnifies without bound.
+    is_balanced = abs(changes.overlap + cornering) < 1e-15 * spread * (abs(mean.pull) + setting.evasion)
+    result[ANGLE] = 0.0 if is_balanced else pace * (changes.overlap + cornering) / (spread * spread)
+    for index in range(grid.memories):
+        memory, speed = variables[FIRST_MEMORY + index], reals_at(grid.memory_means)[index]
+        brake = 1 + (FADED / memory) * (FADED / memory) if memory * speed < 0 else 1.0
+        result[FIRST_MEMORY + index] = pace * speed / brake
+
+
+# The compiled code is cached under a digest of all that the function holds, and depends on these layouts.
+vars(velocity)["layouts"] = str(SETTING), str(GRID), str(LAYOUT), Means._fields
