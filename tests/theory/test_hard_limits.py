@@ -25,6 +25,23 @@ def test_hebb_without_decay_loses_any_teacher_that_drifts(drift, queries):
     assert limit.tolist() == [pytest.approx(0, abs=1e-8), math.inf, pytest.approx(0.5, abs=1e-8)]
 
 
+def test_a_drift_too_slow_to_wait_for_is_not_taken_for_none():
+    with pytest.raises(op.ComputationError, match="No stationary state"):
+        op.stationary(op.Experiment(rule="hebb", drift=1e-120))
+
+
+@pytest.mark.parametrize("rule", ["hebb", "expected_stability", "self_adaptive"])
+def test_times_that_a_solver_cannot_tell_apart(rule):
+    experiment = op.Experiment(rule=rule, drift=0.1)
+    alpha = [1e-300, 1e-30, 1024, np.nextafter(1024, 2000), 5000]
+    error = op.integrate(experiment, alpha).error
+    assert error[:2].tolist() == pytest.approx([0.5, 0.5], abs=1e-6)
+    assert error[2:].tolist() == pytest.approx(
+        [op.integrate(experiment, each).error[0] for each in alpha[2:]], abs=1e-9
+    )
+    assert op.integrate(experiment, 1e-300).error[0] == pytest.approx(0.5, abs=1e-6)
+
+
 def test_expected_stability_does_not_cross_the_singular_overlap():
     experiment = op.Experiment(rule="expected_stability", wedge=1.19, drift=0.03, evasion=0.1, start=HALF)
     assert op.stationary(experiment).overlap == pytest.approx(0.00069636, abs=1e-8)

@@ -26,7 +26,7 @@ from online_perceptron.theory.solver import TOLERANCE
 ON_THE_WAY, CAPTURED = 2e-9, 1e-5
 SETTLED = 1e-9
 PERFECT = 20  # beyond this ψ the error is within 2e-9 of its limit
-PATIENCE, FARTHEST = 1e8, 1e100
+PATIENCE, FARTHEST, SLOWEST = 1e8, 1e100, 1e-35
 
 
 def stationary_values(experiment: Experiment, names: Collection[str]) -> dict[str, float]:
@@ -83,6 +83,8 @@ def _horizon(flow: Flow, start: Floats) -> float:
     A time scale is a product of the experiment's small and large numbers, none to more than the second power:
     Hebb's rule with queries feels a drift after α = 1/T², and wrong labels halt the perceptron after λ^(-3/2).
     """
+    if any(0 < speed < SLOWEST for speed in (*flow.given, flow.setting["rate"])):
+        return 1.5 * FARTHEST  # No power law can be trusted, so only a fixed point or a phase line will do.
     experiment, noise = flow.experiment, flow.phase.noise
     reversed_share = math.exp(-experiment.wedge * experiment.wedge / 2)
     numbers = [*flow.given, noise, 1 - 2 * noise, experiment.field_noise, experiment.wedge, 1 - 2 * reversed_share]
