@@ -25,6 +25,12 @@ def test_hebb_without_decay_loses_any_teacher_that_drifts(drift, queries):
     assert limit.tolist() == [pytest.approx(0, abs=1e-8), math.inf, pytest.approx(0.5, abs=1e-8)]
 
 
+def test_a_solver_that_slips_off_a_stiff_curve_is_not_believed():
+    start = {"overlap": 0.21, "length": 4.25e-9, "alpha": 1.18e-8}
+    for field_noise in np.linspace(5.59e-9, 9e-9, 8):
+        assert op.stationary(op.Experiment(rule="hebb", field_noise=field_noise, queries=True, start=start)).error == 0
+
+
 def test_a_drift_too_slow_to_wait_for_is_not_taken_for_none():
     with pytest.raises(op.ComputationError, match="No stationary state"):
         op.stationary(op.Experiment(rule="hebb", drift=1e-120))

@@ -18,6 +18,8 @@ TOLERANCE, LOOSEST = 1e-12, 1e-9
 MOST_STEPS, MOST_STIFF_STEPS = 1500, 300
 # A variable may fade by this factor and keep its relative accuracy, as a variance must.
 FADING = 1e-100
+# A change of ψ from one output to the next that is looked into, and a rate on the clock that counts as very fast.
+LEAP, STIFF = 2.0, 1e6
 
 
 class Leg(NamedTuple):
@@ -60,6 +62,28 @@ def _floors(flow: Flow, variables: Floats, tolerance: float) -> Floats:
     return floors
 
 
+def _last_credible(flow: Flow, clocks: Floats, rows: Floats, first: int) -> int:
+    """The last row to believe. With a stale Jacobian LSODA can slip off a stiff curve, and report success.
+
+    It has done so if it lands far from any balance of fast terms. A leap away from such a balance may be real,
+    and is believed if it comes again after a fresh start, by the row numbered `first`.
+    """
+
+    def slope(index: int) -> float:
+        return float(flow.jacobian(clocks[index], rows[index])[ANGLE, ANGLE])
+
+    def is_off_balance(index: int) -> bool:
+        speed = abs(flow(clocks[index], rows[index])[ANGLE])
+        return bool(speed > STIFF * (1 + abs(rows[index, ANGLE])) and speed > 1e-3 * abs(slope(index)))
+
+    leaps = (np.flatnonzero(abs(np.diff(rows[:, ANGLE])) > LEAP) + 1).tolist()
+    doubted = (index for index in leaps if is_off_balance(index) or (index > first and slope(index - 1) < -STIFF))
+    last = next(doubted, len(rows)) - 1
+    while last and is_off_balance(last):
+        last -= 1
+    return last
+
+
 def solve(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance: float) -> Leg:
     """The solution at the rising `times`, by LSODA."""
     if times[-1] - begin < 1e-14 * begin:
@@ -70,13 +94,14 @@ def solve(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance:
     clocks = np.concatenate([np.arange(max(asked[0], 1)), asked]) if asked[0] else np.append(0, asked)
 
     def slopes(now: Floats, clock: float) -> Floats:
-        """LSODA's own differences are quicker, but too noisy for a tight tolerance."""
+        """LSODA's own differences are quicker, but too noisy for a tight tolerance, and too wide on a late clock."""
         return flow.jacobian(clock, now)
 
     def velocity(now: Floats, clock: float) -> Floats:
         compiled(now, clock, address, result)
         return result
 
+    is_delicate = tolerance <= LOOSEST or times[-1] > 1e8
     compiled, address, result = flow.velocity, flow.address, np.empty(len(variables))
     with _clock(flow, begin, unit):
         # It begins with an explicit method, whose first step must be shorter than the fastest relaxation.
@@ -84,16 +109,15 @@ def solve(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance:
         first_step = min(1 / (10 / math.sqrt(tolerance) + 10 * abs(damping).max()), clocks[-1])
         floors = _floors(flow, variables, tolerance)
         rows, report = odeint(  # type: ignore[call-overload]
-            velocity, variables, clocks, Dfun=slopes if tolerance <= LOOSEST else None, full_output=True,
+            velocity, variables, clocks, Dfun=slopes if is_delicate else None, full_output=True,
             rtol=tolerance, atol=tolerance * floors,
             h0=first_step, mxstep=MOST_STEPS, tcrit=clocks[-1:],
         )  # fmt: skip
-    good, first = np.isfinite(rows).all(1), len(clocks) - len(times)
-    if report["message"] == "Integration successful." and good.all():
-        return Leg(rows[first:], float(times[-1]), rows[-1])
-    good[1:] &= report["tcur"] >= clocks[1:]
-    good[-1] = False
-    last = int(good.argmin()) - 1
+        good, first = np.isfinite(rows).all(1), len(clocks) - len(times)
+        if report["message"] != "Integration successful.":
+            good[1:] &= report["tcur"] >= clocks[1:]
+            good[-1] = False
+        last = _last_credible(flow, clocks, rows if good.all() else rows[: good.argmin()], first)
     time = times[last - first] if last >= first else min(begin + unit * math.expm1(clocks[last]), times[0])
     return Leg(rows[first : last + 1], float(time), rows[last] if last else variables)
 

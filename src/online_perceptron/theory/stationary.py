@@ -148,6 +148,7 @@ def _extrapolated(rows: Floats) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         ratio = second / first
         rest = np.where(abs(ratio) < 0.99, second * ratio / (1 - ratio), np.nan)
-        rest = np.where((ratio > 0.999) & (abs(second) > 1e3 * SETTLED), second * np.inf, rest)
-    is_rounding = abs(second) < np.where(np.isnan(rest), SETTLED / 10, 1e-14) * np.maximum(abs(rows[2]), 1)
+        goes_on = (abs(ratio - 1) < 1e-3) | ((ratio > 1) & (abs(second) > 1e3 * SETTLED))
+        rest = np.where(goes_on, second * np.inf, rest)
+    is_rounding = abs(second) < np.where(np.isfinite(rest), 1e-14, SETTLED / 10) * np.maximum(abs(rows[2]), 1)
     return np.asarray(rows[2] + np.where(is_rounding, 0, rest))
