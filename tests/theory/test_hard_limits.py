@@ -73,6 +73,11 @@ def test_hebb_spirals_in_on_a_teacher_that_flees(evasion):
         assert op.integrate(experiment, [10, 1e15]).overlap[1] == pytest.approx(overlap, rel=1e-7)
 
 
+def test_a_spiral_that_begins_late_is_seen():
+    experiment = op.Experiment(rule={"name": "hebb", "rate": 7e-7}, evasion=3e-4, start={"overlap": 1, "length": 121})
+    assert op.stationary(experiment).overlap == pytest.approx(-math.pi / 4 * 3e-4, rel=1e-6)
+
+
 def test_a_spiral_is_followed_for_many_turns_and_too_many_are_refused():
     curve = op.integrate(op.Experiment(rule="hebb", evasion=0.03), [1e4, 4e4, 1e6]).overlap
     assert abs(curve[0] - curve[2]) > 100 * abs(curve[1] - curve[2]) > 0

@@ -43,6 +43,8 @@ def oscillation(flow: Flow, time: float, variables: Floats, span: float) -> Osci
     if flow.reads_alpha or len(flow.acting) < 2 or not span:
         return None
     glimpse = solve(flow, time, variables, np.linspace(time, time + span, 200)[1:], 1e-8).rows
+    if len(glimpse) < 10:  # Turns that begin late can be too short to be seen in this span.
+        return oscillation(flow, time, variables, span / 1e3) if span > 1e-8 * time else None
     steps = np.diff(glimpse[:, ANGLE])
     if np.count_nonzero(np.diff(np.sign(steps[abs(steps) > LEAST_SWING]))) < 4:
         return None

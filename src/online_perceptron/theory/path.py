@@ -79,7 +79,8 @@ class Path:
         leg = resolved(solver, self.flow, self.time, self.variables, times, tolerance)
         has_failed, known = len(leg.rows) < len(times), self.oscillation
         if known and known.centre is None:  # It may have died away.
-            self.oscillation = oscillation(self.flow, leg.time, leg.variables, 10 * known.period)
+            now = oscillation(self.flow, leg.time, leg.variables, 10 * known.period)
+            self.oscillation = now._replace(seen_at=known.seen_at) if now and now.centre is None else now
         elif not known and (has_failed or self._is_watched()):
             self.oscillation = oscillation(self.flow, leg.time, leg.variables, leg.time)
         self._failures_in_a_row = self._failures_in_a_row + 1 if has_failed else 0
@@ -116,7 +117,7 @@ class Path:
 
     def _within_reach(self, turns: Oscillation, times: Floats) -> Floats:
         """The first of these times that can be had together. A spiral that has died away by then is skipped."""
-        last = MOST_TURNS * turns.period
+        last = turns.seen_at + MOST_TURNS * turns.period
         died_away = turns.seen_at - math.log(AT_REST / 10) * turns.lifetime
         if died_away < last or (turns.centre is None and not turns.repeats and self.time < last):
             return times

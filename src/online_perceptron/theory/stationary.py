@@ -112,7 +112,7 @@ def _centre_of_spiral(path: Path, turns: Oscillation, counted: list[int]) -> Flo
     """Refuse an oscillation that goes on. None means that it is too early to tell."""
     if turns.centre is not None and not counted:
         return turns.centre
-    if turns.repeats or path.time > MOST_TURNS * turns.period:
+    if turns.repeats or path.time > turns.seen_at + MOST_TURNS * turns.period:
         raise ComputationError(f"{turns}, and is not seen to come to rest, in {path.flow.experiment}.")
     return None
 
