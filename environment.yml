@@ -25,6 +25,7 @@ dependencies:
       - scipy==1.17.1
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.8.0
+      - threadpoolctl==3.8.0
       - tqdm==4.70.2
       - typst==0.15.2
       - --editable .

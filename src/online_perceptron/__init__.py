@@ -14,6 +14,7 @@ from online_perceptron.errors import ComputationError, InputError, PerceptronErr
 from online_perceptron.figures.notebook import Figure, figure, plot
 from online_perceptron.model.declaration import rule
 from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.learner import learner
 from online_perceptron.model.teacher import critical_wedges, generalization_error, optimum
 from online_perceptron.model.values import Allowed
 
@@ -29,6 +30,7 @@ __all__ = [
     "figure",
     "generalization_error",
     "integrate",
+    "learner",
     "maths",
     "optimize",
     "optimum",

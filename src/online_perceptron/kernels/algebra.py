@@ -19,9 +19,9 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from online_perceptron.kernels.intrinsics import DOUBLE, WORD, call_llvm, loop_marks, multiply_add, repeated, shuffled
-from online_perceptron.kernels.lanes import aligned_zeros
 from online_perceptron.model.teacher import Floats
 
 COLUMNS = 16
@@ -30,6 +30,14 @@ WIDTHS = (COLUMNS, 4, 1)
 # Unrolling these loops any further only slows them on short vectors.
 AS_WRITTEN = {"unroll.count": 1}
 VECTOR, REAL = types.float64[::1], types.float64
+READ_ONLY = VECTOR.copy(readonly=True)
+
+
+def aligned_zeros(shape: tuple[int, ...], kind: Any = np.float64) -> NDArray[Any]:
+    """An array that begins on a cache line."""
+    size = math.prod(shape) * np.dtype(kind).itemsize
+    room = np.zeros(size + 64, np.uint8)
+    return room[-room.ctypes.data % 64 :][:size].view(kind).reshape(shape)
 
 
 def new_vectors(count: int, size: int) -> Floats:
@@ -68,10 +76,10 @@ def componentwise(*kinds: Any) -> Callable[[Callable[..., Any]], Any]:
             for value, given, kind in zip(
                 cgutils.unpack_tuple(builder, values[0]), *signature.args, kinds, strict=True
             ):
-                if kind == VECTOR:
+                if kind != REAL:
                     array = context.make_array(given)(context, builder, value)
                     size = array.nitems
-                arguments.append(array.data if kind == VECTOR else context.cast(builder, value, given, kind))
+                arguments.append(array.data if kind != REAL else context.cast(builder, value, given, kind))
             return _loop(builder, size, lambda components: body(components, *arguments))
 
         def typed(typing: Any, *given: Any) -> Any:
@@ -112,7 +120,7 @@ def _narrowed(builder: Any, sums: Any, width: int) -> Any:
     return sums
 
 
-@componentwise(VECTOR, VECTOR)
+@componentwise(READ_ONLY, READ_ONLY)
 def dot(components: Components, x: Any, y: Any) -> Any:
     return components.of(x), components.of(y)
 

@@ -10,7 +10,9 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.extending import _Intrinsic
 
-from online_perceptron.kernels.intrinsics import COMPILED_FORMS, GROUP, lane_loop
+from online_perceptron import maths
+from online_perceptron.kernels import algebra
+from online_perceptron.kernels.intrinsics import COMPILED_FORMS, GROUP, lane_loop, table_call
 from online_perceptron.kernels.processor import MACHINE
 from online_perceptron.store.fingerprints import (
     PACKAGE_NAME,
@@ -34,6 +36,7 @@ Function = Callable[..., Any]
 # A formula, the fields of the lanes that it reads, and those that get its results.
 Loop = tuple[Function, tuple[str, ...], tuple[str, ...]]
 
+_FORMS = COMPILED_FORMS | {maths.sum_of_products: algebra.dot}
 _OWN_CODE = source_digest(__name__)
 _compiled: dict[str, Any] = {}
 _lock = threading.RLock()
@@ -58,6 +61,16 @@ def loop_kernel(record: Any, loops: Sequence[Loop], hints: Mapping[str, int]) ->
     return int(_once(loops[0][0].__name__, (loops, hints, record), build).address)
 
 
+def table_kernel(function: Function, arguments: Sequence[tuple[Any, int]]) -> int:
+    """The same, for a function whose arguments lie in a table: each has a type, and a word at which it begins."""
+
+    def build(name: str) -> Any:
+        call = table_call(inlined(function), arguments)
+        return _cached(_renamed(_quiet_entry, name, {"_loop": call}), _as_c_function(numba.int64))
+
+    return int(_once(function.__name__, (function, arguments), build).address)
+
+
 @functools.cache
 def entry_point(function: Function, *arguments: Any) -> Any:
     """A compiled function that Python calls, and that runs without the GIL."""
@@ -77,7 +90,7 @@ def inlined(function: Function) -> Any:
         jit = numba.njit(error_model="numpy", boundscheck=not is_ours, **INLINED)
         return jit(_with_compiled_helpers(function, name))
 
-    return COMPILED_FORMS.get(function) or _once(function.__name__, function, build)
+    return _FORMS.get(function) or _once(function.__name__, function, build)
 
 
 def _once(label: str, content: object, build: Callable[[str], Any]) -> Any:
@@ -105,6 +118,13 @@ _loop: Any = None
 
 def _entry(lanes: Any) -> Any:
     return _loop(lanes)
+
+
+def _quiet_entry(table: Any) -> Any:
+    try:
+        return _loop(table)
+    except Exception:  # numba would print it, without a line, before the caller can explain it.
+        return 0
 
 
 def _as_c_function(record: Any) -> Any:

@@ -99,7 +99,7 @@ def pointer_to(element: Any) -> Any:
     return intrinsic(lambda typing, source: (types.CPointer(element)(source), lower))
 
 
-reals_at = pointer_to(types.float64)
+reals_at, words_at = pointer_to(types.float64), pointer_to(types.int64)
 
 
 def stack_room(element: Any, count: int) -> Any:
@@ -171,6 +171,40 @@ def lane_loop(formulas: Sequence[tuple[Any, Sequence[str], Sequence[str]]], hint
         return WORD(1)
 
     return intrinsic(lambda typing, lanes: (types.int64(lanes), lower))
+
+
+def table_call(function: Any, arguments: Sequence[tuple[Any, int]]) -> Any:
+    """A function of a table's address, which calls `function` with arguments of these types from these words of it.
+
+    An array lies in the table as its address and then its shape.
+    """
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        table = builder.inttoptr(values[0], WORD.as_pointer())
+
+        def read(kind: Any, at: int) -> Any:
+            word = builder.load(builder.gep(table, [WORD(at)]))
+            if not isinstance(kind, types.Array):
+                return builder.bitcast(word, context.get_value_type(kind))
+            array, shape = (
+                context.make_array(kind)(context, builder),
+                [read(types.int64, at + 1 + axis) for axis in range(kind.ndim)],
+            )
+            strides = [WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
+            for length in shape[:0:-1]:
+                strides.insert(0, builder.mul(strides[0], length))
+            data = builder.inttoptr(word, array.data.type)
+            context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None)
+            return array._getvalue()
+
+        callee = types.Dispatcher(function)
+        typed = callee.get_call_type(context.typing_context, tuple(kind for kind, _ in arguments), {})
+        if typed.return_type != types.none:
+            raise TypeError(f"{function} returns a value")
+        context.get_function(callee, typed)(builder, [read(*each) for each in arguments])
+        return WORD(1)
+
+    return intrinsic(lambda typing, address: (types.int64(types.int64), lower))
 
 
 def count_numbers(kind: Any) -> int:

@@ -5,15 +5,14 @@ A kernel's formula names what it reads by its arguments, and these are the names
 
 import ctypes
 import functools
-import math
 from collections.abc import Callable
 from typing import Any
 
 import numba
 import numpy as np
-from numpy.typing import NDArray
 
 from online_perceptron import limits
+from online_perceptron.kernels.algebra import aligned_zeros
 from online_perceptron.kernels.compiler import WHOLE_GROUPS, Function, Loop, block_kernel, loop_kernel
 from online_perceptron.kernels.intrinsics import record_at
 from online_perceptron.model.declaration import argument_names
@@ -99,13 +98,6 @@ def run_kernel(address: int, lanes: Lanes) -> bool:
 
 
 _C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
-
-
-def aligned_zeros(shape: tuple[int, ...], kind: Any = np.float64) -> NDArray[Any]:
-    """An array that begins on a cache line."""
-    size = math.prod(shape) * np.dtype(kind).itemsize
-    room = np.zeros(size + 64, np.uint8)
-    return room[-room.ctypes.data % 64 :][:size].view(kind).reshape(shape)
 
 
 def new_lanes(**values: Any) -> Lanes:

@@ -5,7 +5,6 @@ import linecache
 import math
 import random
 import re
-import traceback
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -29,7 +28,7 @@ from online_perceptron.kernels.lanes import (
     new_lanes,
     run_kernel,
 )
-from online_perceptron.model.declaration import Definition, Formula, argument_names
+from online_perceptron.model.declaration import Definition, Formula, argument_names, failure
 from online_perceptron.model.experiment import Experiment, Phase
 from online_perceptron.model.state import MEMORIES
 from online_perceptron.model.teacher import Floats
@@ -105,10 +104,8 @@ class CompiledRule:
                     for formula, _ in self._formulas():
                         self.definition.evaluate(formula, known)
             except Exception as error:
-                place = traceback.extract_tb(error.__traceback__)[-1]
                 where = ", ".join(f"{each} = {known[each]:g}" for each in sorted(known))
-                cause = f"{type(error).__name__}: {error}"
-                return RuleError(f"{place.filename}, line {place.lineno}: the rule {name} fails at {where}: {cause}")
+                return failure(error, f"the rule {name} fails at {where}")
         return RuleError(f"The rule {name} raised an exception in {self.experiment}.")
 
     def _formulas(self) -> list[tuple[Formula, tuple[str, ...]]]:
@@ -205,12 +202,22 @@ def _explain(definition: Definition, formula: Formula, numbers: int) -> None:
         wanted = "one number" if numbers == 1 else f"{numbers} numbers, one for each memory,"
         cause = f"it must return {wanted} on every path, and returns {result}."
     except (NumbaError, UnsupportedBytecodeError) as error:
-        text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-        file, line = next(iter(re.findall(r'File "(.+?)", line (\d+)', text)), (file, line))
-        cause = next(row for row in text.splitlines() if row.strip() and "Failed in" not in row)
-    file = str(Path(file).resolve()) if file.startswith("..") else file  # numba shortens paths
-    raise RuleError(
-        f"numba cannot compile the rule {definition.name}: {cause}\n"
-        f"{file}, line {line}:\n    {linecache.getline(file, int(line)).strip()}\n"
-        "A rule may use arithmetic, `if`, `math`, `online_perceptron.maths` and its own helpers."
-    ) from None
+        file, line, cause = compiler_fault(formula, error)
+    advice = "A rule may use arithmetic, `if`, `math`, `online_perceptron.maths` and its own helpers."
+    raise refusal_to_compile(definition, file, line, cause, advice) from None
+
+
+def compiler_fault(formula: Formula, error: Exception) -> tuple[str, int, str]:
+    """The file, the line and the cause, out of numba's long message."""
+    text, code = re.sub(r"\x1b\[[0-9;]*m", "", str(error)), formula.__code__
+    file, line = next(iter(re.findall(r'File "(.+?)", line (\d+)', text)), (code.co_filename, code.co_firstlineno))
+    rows = [row.strip() for row in text.splitlines() if row.strip() and "Failed in" not in row] or [repr(error)]
+    cause = " ".join(rows[: 2 if rows[0].endswith(":") else 1])
+    return str(Path(file).resolve()) if file.startswith("..") else file, int(line), cause  # numba shortens paths
+
+
+def refusal_to_compile(definition: Definition, file: str, line: int, cause: str, advice: str) -> RuleError:
+    return RuleError(
+        f"numba cannot compile the {definition.noun} {definition.name}: {cause}\n"
+        f"{file}, line {line}:\n    {linecache.getline(file, line).strip()}\n{advice}"
+    )

@@ -1,14 +1,16 @@
 """The door through which every learning rule enters: the `rule` decorator."""
 
+import dataclasses
 import functools
 import inspect
 import pickle
 import pkgutil
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 from online_perceptron import limits
 from online_perceptron.errors import InputError, RuleError, unknown
@@ -43,6 +45,8 @@ class Definition:
     least_overlap: float | None = None
     optimal_decay: "Callable[[Experiment, float], float] | None" = None
 
+    noun: ClassVar[str] = "rule"
+
     @property
     def name(self) -> str:
         return self.modulation.__name__
@@ -50,6 +54,16 @@ class Definition:
     @property
     def is_built_in(self) -> bool:
         return (self.modulation.__module__ or "").startswith(f"{__package__}.")
+
+    @property
+    def takes_rate(self) -> bool:
+        """Whether the engines apply a rate and a decay to it."""
+        return not self.scale_free
+
+    @property
+    def repeatable(self) -> list[Any]:
+        """Its functions that a simulation calls, and that must always give the same."""
+        return [self.modulation, self.memory]
 
     @functools.cached_property
     def memories(self) -> dict[str, float]:
@@ -73,7 +87,7 @@ class Definition:
                     notes = getattr(argument.annotation, "__metadata__", ())
                     allowed = next((note for note in notes if isinstance(note, Allowed)), Allowed())
                     if found.get(name, (allowed, argument.default))[1] != argument.default:
-                        raise RuleError(f"{_place(formula)}: {name!r} has two different defaults.")
+                        raise RuleError(f"{place(formula)}: {name!r} has two different defaults.")
                     if name not in found or notes:
                         found[name] = allowed, argument.default
         return found
@@ -81,7 +95,7 @@ class Definition:
     @functools.cached_property
     def parameters(self) -> dict[str, tuple[Allowed, Any]]:
         """All that a user may set: the rule's own parameters, and perhaps a rate and a decay."""
-        if self.scale_free:
+        if not self.takes_rate:
             return self.own_parameters
         decay = OPTIMAL_DECAY if self.optimal_decay else DECAY
         return self.own_parameters | {"rate": (RATE, 1), "k": (ANNEALING, None), "decay": (decay, 0)}
@@ -101,17 +115,23 @@ class Definition:
         return formula(*(known[name] for name in argument_names(formula)))
 
     def refuse_chance(self) -> None:
-        read = Walk([self.modulation, self.memory]).libraries
+        read = Walk(self.repeatable).libraries
         for source in IRREPRODUCIBLE:
             if any(f"{name}.".startswith(f"{source}.") for name in read):
                 raise RuleError(
-                    f"{_place(self.modulation)}: the rule {self.name} uses `{source.strip('_')}`. A rule must be "
-                    "a function of its arguments alone, or one seed would give two results and there "
-                    "would be no theory. For noise see `noise`, `field_noise` and `synaptic_noise`."
+                    f"{place(self.modulation)}: the {self.noun} {self.name} uses `{source.strip('_')}`. It must be "
+                    "a function of its arguments alone, or one seed would give two results. "
+                    "For noise see `noise`, `field_noise` and `synaptic_noise`."
                 )
 
+    def check_theory(self, experiment: "Experiment") -> None:
+        """Refuse an experiment that has no limit N → ∞."""
+        for name, (allowed, _) in self.own_parameters.items():
+            if allowed.words.get(value := experiment.rule.parameters[name]) == "size":
+                raise InputError(f"{value!r} has no theory at N = ∞. Simulate it.", "rule", name)
+
     def _fields(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in self.__dataclass_fields__)
+        return tuple(getattr(self, field.name) for field in dataclasses.fields(self))
 
     @property
     def __wrapped__(self) -> Formula:
@@ -128,15 +148,17 @@ class Definition:
         import cloudpickle
 
         try:
-            return _unpickled, (cloudpickle.dumps(self._fields()),)
+            return _unpickled, (type(self), cloudpickle.dumps(self._fields()))
         except (pickle.PicklingError, TypeError):  # It reads something like an open file.
             if self not in DECLARED_BY:
                 raise
             return DECLARED_BY[self], ()
 
     def __repr__(self) -> str:
-        return f"<rule {self.name}>"
+        return f"<{self.noun} {self.name}>"
 
+
+Declared = TypeVar("Declared", bound=Definition)
 
 RULES: dict[str, Definition] = {}
 # For a rule from a rule file, this holds a function that declares it again in another process.
@@ -144,8 +166,8 @@ DECLARED_BY: dict[Definition, Callable[[], Definition]] = {}
 
 
 @functools.lru_cache(maxsize=64)
-def _unpickled(fields: bytes) -> Definition:
-    return Definition(*pickle.loads(fields))
+def _unpickled(kind: type[Definition], fields: bytes) -> Definition:
+    return kind(*pickle.loads(fields))
 
 
 def argument_names(formula: Callable[..., Any]) -> tuple[str, ...]:
@@ -195,48 +217,66 @@ def rule(modulation: Formula | None = None, /, **traits: Any) -> Any:
     modulation = plain_function(modulation)
     if not isinstance(modulation, FunctionType):
         raise RuleError(f"{modulation!r} is not a function, so it cannot be a rule.")
-    known = list(Definition.__dataclass_fields__)[1:]
+    known = [field.name for field in dataclasses.fields(Definition)[1:]]
     for trait, value in traits.items():
         if trait not in known:
-            raise RuleError(f"{_place(modulation)}: {unknown('trait', trait, known)}")
+            raise RuleError(f"{place(modulation)}: {unknown('trait', trait, known)}")
         if trait in ("scale_free", "learns_from_queries") and value not in (True, False):
-            raise RuleError(f"{_place(modulation)}: `{trait}` must be True or False, not {value!r}.")
+            raise RuleError(f"{place(modulation)}: `{trait}` must be True or False, not {value!r}.")
     definition = Definition(modulation, **{name: plain_function(value) for name, value in traits.items()})
     _check_traits(definition)
+    check_numbers(definition)
     _check_arguments(definition)
+    return register(definition)
+
+
+def register(definition: Declared) -> Declared:
     earlier = RULES.get(definition.name)
     if earlier and earlier.is_built_in:
-        raise RuleError(f"{_place(modulation)}: {definition.name} is a built-in rule's name.")
+        raise RuleError(f"{place(definition.modulation)}: {definition.name} is a built-in rule's name.")
     RULES[definition.name] = definition
     return definition
 
 
-def _place(formula: Callable[..., Any]) -> str:
+def place(formula: Callable[..., Any]) -> str:
     return f"{formula.__code__.co_filename}, line {formula.__code__.co_firstlineno}"
 
 
+def failure(error: Exception, what: str) -> RuleError:
+    """An exception in the user's code, with the line of that code which raised it. `what` says what failed."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if "site-packages" not in frame.filename]
+    frame = (own or frames)[-1]
+    return RuleError(f"{frame.filename}, line {frame.lineno}: {what}: {type(error).__name__}: {error}")
+
+
 def _check_traits(definition: Definition) -> None:
-    place, start = _place(definition.modulation), definition.memory_start
+    where, start = place(definition.modulation), definition.memory_start
     if start and not definition.memory:
-        raise RuleError(f"{place}: `memory_start` has no effect without a `memory` function.")
+        raise RuleError(f"{where}: `memory_start` has no effect without a `memory` function.")
     if definition.scale_free and definition.optimal_decay:
-        raise RuleError(f"{place}: `optimal_decay` has no effect on a scale-free rule, which has no decay.")
+        raise RuleError(f"{where}: `optimal_decay` has no effect on a scale-free rule, which has no decay.")
     if definition.memory is not None and not isinstance(definition.memory, FunctionType):
-        raise RuleError(f"{place}: `memory` must be a function. First values go in `memory_start`.")
+        raise RuleError(f"{where}: `memory` must be a function. First values go in `memory_start`.")
+
+
+def check_numbers(definition: Definition) -> None:
+    """Of its parameters and its memories."""
+    where, start = place(definition.modulation), definition.memory_start
     values = {f"the default of {name!r}": each for name, each in definition.own_parameters.items()}
     for name, value in (start if isinstance(start, Mapping) else {"memory": start}).items():
         values[f"the first value of {name!r}"] = Allowed(), value
         if not str(name).isidentifier() or name in (*INPUTS, *FURTHER_INPUTS, *RESERVED, *definition.parameters):
-            raise RuleError(f"{place}: {name!r} cannot name a memory. It is taken, or is no Python name.")
+            raise RuleError(f"{where}: {name!r} cannot name a memory. It is taken, or is no Python name.")
     for what, (allowed, value) in values.items():
         try:
             allowed.parse(float(value) if isinstance(value, bool) else value)
         except InputError as error:
-            raise RuleError(f"{place}: {what}: {error}") from None
+            raise RuleError(f"{where}: {what}: {error}") from None
     if definition.memory and not 0 < len(definition.memories) <= limits.MEMORIES:
-        raise RuleError(f"{place}: a rule has from 1 to {limits.MEMORIES} memories.")
+        raise RuleError(f"{where}: a rule has from 1 to {limits.MEMORIES} memories.")
     if len(definition.own_parameters) > limits.PARAMETERS:
-        raise RuleError(f"{place}: more than {limits.PARAMETERS} parameters.")
+        raise RuleError(f"{where}: more than {limits.PARAMETERS} parameters.")
 
 
 def _check_arguments(definition: Definition) -> None:
@@ -247,10 +287,10 @@ def _check_arguments(definition: Definition) -> None:
     for formula in filter(callable, (definition.modulation, definition.memory, definition.kinks)):
         for name in inspect.signature(formula).parameters:
             if name not in argument_names(formula):
-                raise RuleError(f"{_place(formula)}: {name!r} must be a plain argument.")
+                raise RuleError(f"{place(formula)}: {name!r} must be a plain argument.")
             if name not in known:
                 advice = " A parameter of your own needs a default."
-                raise RuleError(f"{_place(formula)}: {unknown('argument', name, known)}{advice}")
+                raise RuleError(f"{place(formula)}: {unknown('argument', name, known)}{advice}")
             if name in own and name in taken:
                 reason = "the engines supply it, so it takes no default"
-                raise RuleError(f"{_place(formula)}: {name!r} cannot be a parameter: {reason}.")
+                raise RuleError(f"{place(formula)}: {name!r} cannot be a parameter: {reason}.")

@@ -14,6 +14,7 @@ from pydantic import Field, PlainValidator, ValidationError, model_validator
 from online_perceptron import limits
 from online_perceptron.errors import InputError, located, unknown
 from online_perceptron.model.declaration import RULES, Definition
+from online_perceptron.model.learner import Learner
 from online_perceptron.model.state import FURTHER_INPUTS
 from online_perceptron.model.values import Allowed, Strict, first_fault, is_list, refuse_unknown_keys
 
@@ -39,11 +40,15 @@ class Rule:
 
     @property
     def rate(self) -> Any:
-        return 1.0 if self.definition.scale_free else self.parameters["rate"]
+        """g. A learner has none, unless it has given that name to a number of its own."""
+        if self.definition.takes_rate:
+            return self.parameters["rate"]
+        own = self.parameters.get("rate")
+        return 1.0 if self.definition.scale_free else own if isinstance(own, int | float) else math.nan
 
     @property
     def decay(self) -> Any:
-        return 0.0 if self.definition.scale_free else self.parameters["decay"]
+        return self.parameters["decay"] if self.definition.takes_rate else 0.0
 
     def numbers(self, inputs: Mapping[str, float]) -> dict[str, float]:
         """The rule's own parameters, with each word replaced by the number that it stands for."""
@@ -170,7 +175,7 @@ class Experiment(Strict):
     """
 
     rule: Annotated[Rule, PlainValidator(Rule.parse, json_schema_input_type=str | dict[str, Any])] = Field(
-        description="A rule's name, or a mapping with `name` and the rule's parameters."
+        description="The name of a rule or a learner, or a mapping with `name` and its parameters."
     )
     wedge: Annotated[float, Allowed(least=0, infinite=True)] = Field(
         default=math.inf, description="The width a of the teacher's reversed wedge."
@@ -229,7 +234,7 @@ class Experiment(Strict):
             raise InputError(
                 "'annealed' is infinite at α = 0. It needs a `start` with an `alpha`, such as 1.", "rule", "rate"
             )
-        if not definition.scale_free and (rule.rate == "annealed") != ("k" in rule.parameters):
+        if definition.takes_rate and (rule.rate == "annealed") != ("k" in rule.parameters):
             raise InputError("`k` goes with `rate: annealed`: give both or neither.", "rule", "k")
         if rule.decay == "optimal" and isinstance(rule.rate, str):
             raise InputError(f"'optimal' needs a constant rate, not {rule.rate!r}.", "rule", "decay")
@@ -282,15 +287,19 @@ class Experiment(Strict):
         return float(self.rule.rate) * own if own and math.isfinite(own) else 1.0
 
     def check_theory(self) -> None:
-        """Refuse an experiment that has no limit N → ∞."""
-        for name, (allowed, _) in self.rule.definition.own_parameters.items():
-            if allowed.words.get(value := self.rule.parameters[name]) == "size":
-                raise InputError(f"{value!r} has no theory at N = ∞. Simulate it.", "rule", name)
+        """Refuse an experiment that has no theory. This computes nothing, so planning a build can ask it."""
+        self.rule.definition.check_theory(self)
 
     def check_simulation(self, size: int, alpha: float) -> None:
         """Refuse a simulation up to `alpha` that is too large, or whose steps would overshoot."""
         if self.inputs == "binary" and size > limits.BINARY_SIZE:
             raise InputError(f"{size} is past the limit for ±1 inputs, {limits.BINARY_SIZE}.", "size")
+        if isinstance(learner := self.rule.definition, Learner):
+            if size > limits.BINARY_SIZE:
+                raise InputError(
+                    f"{size} is past the limit for the learner {learner.name}, {limits.BINARY_SIZE}.", "size"
+                )
+            learner.bytes_of_arrays(self, size)
         if (examples := (alpha - self.first_alpha) * size) > limits.EXAMPLES:
             raise InputError(f"{alpha:g} takes {examples:g} examples. The limit is {limits.EXAMPLES:g}.", "alpha")
         phases = self.phases()

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from online_perceptron.model.experiment import Experiment, Phase, Switch
+from online_perceptron.model.learner import Learner
 from online_perceptron.model.teacher import Floats
 
 Counts = NDArray[np.int64]
@@ -95,7 +96,11 @@ class Course:
         return np.full(len(examples), self.first_modulation if self._meets_tabula_rasa(examples[0]) else rule.rate)
 
     def _meets_tabula_rasa(self, example: int) -> bool:
-        return example == 0 and isinstance(self.experiment.start, str)
+        """Whether a rule needs the special first step. A learner takes its own from J = 0."""
+        experiment = self.experiment
+        return (
+            example == 0 and isinstance(experiment.start, str) and not isinstance(experiment.rule.definition, Learner)
+        )
 
     def _stretches(self) -> Iterator[Stretch]:
         experiment, size, total = self.experiment, self.size, int(self.stops[-1])

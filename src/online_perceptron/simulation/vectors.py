@@ -1,12 +1,13 @@
 """The plain engine: the model with explicit vectors, one run and one example at a time.
 
 `present` is "One step" of docs/model.md, and the functions after it are its parts. numba compiles them once for all
-rules. B is the `teacher`, J the `student`, S the `example` and σ the `label`. A `kick` is a random vector.
+rules and learners. B is the `teacher`, J the `student`, S the `example` and σ the `label`. A `kick` is a random vector.
 `combine(a, x, b, y)` is x ← ax + by and `rescale(a, x)` is x ← ax, and both return the new length of x.
 """
 
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,9 +17,11 @@ from online_perceptron import limits
 from online_perceptron.errors import InputError
 from online_perceptron.kernels.algebra import combine, dot, new_vectors, norm, norm_of_sum, rescale
 from online_perceptron.kernels.compiler import entry_point
+from online_perceptron.kernels.learner import CompiledLearner, Desks, let_learn
 from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.kernels.single import SingleRule, memory_change, modulation, single_kernel
 from online_perceptron.model.experiment import Start
+from online_perceptron.model.learner import Learner
 from online_perceptron.model.teacher import Floats, true_label
 from online_perceptron.simulation.course import Counts, Course, Stretch
 from online_perceptron.simulation.streams import KEYS, draw_normals, draw_signs, normal, run_keys, uniform
@@ -40,6 +43,7 @@ class Conditions(NamedTuple):
     wedge: float = math.inf
     field_noise: float = 0.0
     noise: float = 0.0
+    is_learner: bool = False  # whether it changes J itself, in place of a rule's step
     tabula_rasa: bool = False
     reads_state: bool = False  # whether the rule reads R, s or l
     relative: bool = False  # whether the rate is in units of l
@@ -84,14 +88,17 @@ def present(
             number = first + at
             # 1. Draw
             draw(example, now.binary, keys.input_key, number)
-            if now.queries:
+            if now.queries and length:
                 make_query(example, student, length, now.binary)
             # 2. Label
             label = give_label(dot(teacher, example), now, keys.label_key, number)
             # 3. Learn
-            told = order_parameters(teacher, student, length, state.log_growth[run]) if now.reads_state else UNTOLD
             old_length = length
-            length = learn(student, length, memories, example, label, now, rule, told, alpha[at], rates[at])
+            if now.is_learner:
+                length = let_learn(rule, run, student, label, alpha[at])
+            else:
+                told = order_parameters(teacher, student, length, state.log_growth[run]) if now.reads_state else UNTOLD
+                length = learn(student, length, memories, example, label, now, rule, told, alpha[at], rates[at])
             if now.synaptic_noise:
                 draw_normals(kick, keys.synapse_key, number)
                 length = combine(1.0, student, math.sqrt(2 * now.synaptic_noise) * old_length / size, kick)
@@ -103,7 +110,7 @@ def present(
                 draw(kick, now.binary, keys.drift_key, number)
                 turn(teacher, now.drift / size, kick)
             # 5. Evade
-            if now.evasion:
+            if now.evasion and length:  # a learner may leave J = 0, which has no direction to flee from
                 evade(teacher, student, length, now.evasion / size, kick, keys.drift_key, number)
             # 6. Measure
             if stop < len(stops) and stops[stop] == number + 1:
@@ -217,37 +224,43 @@ class PlainEngine:
         self.course, self.experiment, self.size = course, course.experiment, course.size
         if self.size > limits.BINARY_SIZE:
             raise InputError(f"{self.size} is past the limit for explicit vectors, {limits.BINARY_SIZE}.", "size")
-        self.rule = CompiledRule(course.experiment, course.size)
-        self.kernel = single_kernel(self.rule)
-        self.most_runs = max(1, 20_000 // self.size)  # enough to make up for the cost of a call
+        self.rule: CompiledRule | CompiledLearner
+        if isinstance(definition := self.experiment.rule.definition, Learner):
+            self.rule = CompiledLearner(definition, self.experiment, self.size)
+            numbers = self.size + sum(array.size for array in self.rule.arrays.values())
+        else:
+            self.rule, numbers = CompiledRule(self.experiment, self.size), self.size
+            self.kernel = single_kernel(self.rule)
+        self.most_runs = max(1, 20_000 // numbers)  # enough to make up for the cost of a call
         state, measured = self._blank(range(1))
         arguments = state, Conditions(), 0, 0, state.students, 0, np.empty(0), np.empty(0), course.stops, measured
         self.present = entry_point(present, *map(typeof, arguments))
 
     def run(self, seed: int, runs: range, progress: Callable[[int], object]) -> dict[str, Floats]:
         """What was measured, by name, and indexed [stop, run]."""
-        size, stops, rule, spare = (
-            self.size,
-            self.course.stops,
-            SingleRule(self.rule, self.kernel),
-            new_vectors(1, self.size),
-        )
+        size, stops, spare = self.size, self.course.stops, new_vectors(1, self.size)
         state, measured = self._blank(runs)
         self._start(state, seed, runs)
-        for piece in self.course.pieces(progress):
-            if piece.begins_stretch:
-                now, teachers = self._conditions(piece.stretch), state.teachers[:, :size]
-                rule.enter(piece.stretch.phase)
-                for number, switch in piece.stretch.switches.items():
-                    teachers[:] = next_teachers(seed, runs, number, teachers, switch.overlap)
-            due = Measured(*(values[piece.due] for values in measured))
-            self.present(
-                state, now, rule.handle, size, spare, piece.first, piece.alpha, piece.rates, stops[piece.due], due
-            )
-            rule.check()
+        with self._at_work(runs, state.students[:, :size], spare[0, :size]) as rule:
+            for piece in self.course.pieces(progress):
+                if piece.begins_stretch:
+                    now, teachers = self._conditions(piece.stretch), state.teachers[:, :size]
+                    rule.enter(piece.stretch.phase)
+                    for number, switch in piece.stretch.switches.items():
+                        teachers[:] = next_teachers(seed, runs, number, teachers, switch.overlap)
+                due = Measured(*(values[piece.due] for values in measured))
+                self.present(
+                    state, now, rule.handle, size, spare, piece.first, piece.alpha, piece.rates, stops[piece.due], due
+                )
+                rule.check()
         found = measured._asdict()
         memories = found.pop("memories").transpose(2, 0, 1)
         return found | dict(zip(self.experiment.rule.definition.memories, memories, strict=True))
+
+    def _at_work(self, runs: range, students: Floats, example: Floats) -> AbstractContextManager[SingleRule | Desks]:
+        if isinstance(self.rule, CompiledLearner):
+            return self.rule.at_work(runs, students, example)
+        return nullcontext(SingleRule(self.rule, self.kernel))
 
     def _blank(self, runs: range) -> tuple[State, Measured]:
         count, stops, memories = len(runs), len(self.course.stops), len(self.experiment.rule.definition.memories)
@@ -273,5 +286,6 @@ class PlainEngine:
     def _conditions(self, stretch: Stretch) -> Conditions:
         known = dict(self.experiment) | stretch.phase._asdict() | stretch._asdict()
         known["binary"] = self.experiment.inputs == "binary"
+        known["is_learner"] = isinstance(self.rule, CompiledLearner)
         known["reads_state"] = bool({"overlap", "spread", "length"} & self.experiment.rule.definition.inputs)
         return Conditions(*(known[name] for name in Conditions._fields))

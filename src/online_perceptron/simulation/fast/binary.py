@@ -9,8 +9,9 @@ import math
 import numpy as np
 from numpy import uint64
 
+from online_perceptron.kernels.algebra import aligned_zeros
 from online_perceptron.kernels.intrinsics import GROUP
-from online_perceptron.kernels.lanes import LANES, Lanes, Recipe, aligned_zeros, assign, kernel, run_kernel, writes
+from online_perceptron.kernels.lanes import LANES, Lanes, Recipe, assign, kernel, run_kernel, writes
 from online_perceptron.model.experiment import Experiment, Start
 from online_perceptron.simulation.fast.components import ALL_SUMS, CHUNK, ROW, draw_bits, make_pass, make_products
 from online_perceptron.simulation.fast.rewrite import rewrite_vectors

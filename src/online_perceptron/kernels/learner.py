@@ -1,0 +1,238 @@
+"""Compiles a declared learner, checks it against plain Python, and lets compiled code call it.
+
+Each run has a *desk*: a row of words that holds the learner's arguments for that run. Compiled code knows the learner
+by the desks' address alone, and so need not be compiled for each learner.
+"""
+
+import ctypes
+import functools
+import math
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from threadpoolctl import ThreadpoolController
+
+from online_perceptron.errors import ComputationError, RuleError
+from online_perceptron.kernels.algebra import aligned_zeros, norm
+from online_perceptron.kernels.compiler import inlined, table_kernel
+from online_perceptron.kernels.intrinsics import call, reals_at, words_at
+from online_perceptron.kernels.rule import compiler_fault, refusal_to_compile
+from online_perceptron.model.declaration import argument_names, failure, place
+from online_perceptron.model.experiment import Experiment, Phase
+from online_perceptron.model.learner import Learner
+from online_perceptron.model.rehearsal import rehearsal
+from online_perceptron.model.teacher import Floats
+from online_perceptron.store.fingerprints import fingerprint
+
+# The first words of a desk. The other arguments follow: a number in one word, an array as its address and its shape.
+WORDS, KERNEL, FAULT, LABEL, ALPHA, FIRST_FREE = range(6)
+RAISED, NOT_FINITE = 1, 2
+# The check against Python takes this many examples, at an N of at most this.
+TRIALS, TRIAL_SIZE = 30, 12
+
+_kernels: dict[object, int] = {}
+_tested: set[object] = set()
+
+
+def let_learn(desks: int, run: int, weights: Floats, label: float, alpha: float) -> float:
+    """Show a run's learner the present example, and return the new length of J. `Desks.check` reports any fault."""
+    desk = desks + 8 * run * words_at(desks)[WORDS]
+    words, reals = words_at(desk), reals_at(desk)
+    if words[FAULT]:  # The α of the fault stays on the desk, to be named.
+        return math.nan
+    reals[LABEL], reals[ALPHA] = label, alpha
+    succeeded = call(words[KERNEL], desk)
+    length = norm(weights)
+    words[FAULT] = RAISED if not succeeded else 0 if length < math.inf else NOT_FINITE
+    return length
+
+
+class CompiledLearner:
+    """An experiment's learner at one size. `arrays` are those with which each run begins."""
+
+    def __init__(self, learner: Learner, experiment: Experiment, size: int) -> None:
+        self.learner, self.experiment, self.size = learner, experiment, size
+        learner.refuse_chance()
+        with one_blas_thread():
+            self.arrays = learner.arrays(experiment, size)
+        example = np.empty(0)
+        example.flags.writeable = False
+        known = learner.told(experiment, size) | self.arrays | {"weights": np.empty(0), "label": 1.0, "alpha": 0.0}
+        self.kinds = {name: _kind(known[name]) for name in argument_names(learner.learn) if name != "example"}
+        self.kinds["example"] = numba.typeof(example)
+        self.places, self.words = {"label": LABEL, "alpha": ALPHA}, FIRST_FREE
+        for name in sorted(self.kinds.keys() - self.places.keys()):
+            self.places[name], self.words = self.words, self.words + 1 + getattr(self.kinds[name], "ndim", 0)
+
+        # What a user's learner reads may change between two calls, so it is looked at each time.
+        key = fingerprint([learner.learn, self.kinds])
+        if key not in _kernels:
+            _kernels[key] = self._compile()
+        self.address = _kernels[key]
+        if (key, experiment.rule) not in _tested:
+            self._hold_against_python()
+            _tested.add((key, experiment.rule))
+
+    @contextmanager
+    def at_work(self, runs: range, students: Floats, example: Floats) -> Iterator["Desks"]:
+        with one_blas_thread():
+            yield Desks(self, runs, students, example)
+
+    def fill(self, desk: Any, arguments: Mapping[str, Any]) -> None:
+        """Put on a desk those of the arguments that the learner reads."""
+        desk[WORDS], desk[KERNEL] = self.words, self.address
+        for name in arguments.keys() & self.places.keys():
+            value, at = arguments[name], self.places[name]
+            if isinstance(value, np.ndarray):
+                desk[at : at + 1 + value.ndim] = value.ctypes.data, *value.shape
+            else:
+                desk.view(type(value))[at] = value
+
+    def _compile(self) -> int:
+        learn, names = self.learner.learn, argument_names(self.learner.learn)
+        try:
+            return table_kernel(learn, [(self.kinds[name], self.places[name]) for name in names])
+        except Exception:  # With arrays, numba fails in many more ways than by its own errors.
+            self._explain()
+            raise
+
+    def _explain(self) -> None:
+        """Compile the function alone, and raise an error that points at its fault, if it has one."""
+        learner, names = self.learner, argument_names(self.learner.learn)
+        compiled, kinds = inlined(learner.learn), tuple(self.kinds[name] for name in names)
+        try:
+            compiled.compile(kinds)
+        except Exception as error:
+            if "example" in names and _compiles(compiled, self.kinds | {"example": types.float64[::1]}, names):
+                raise self._altered_example() from None
+            advice = (
+                "A learner may use NumPy's arithmetic and `@`, loops, `if`, `math`, `op.maths` and its own helpers."
+            )
+            raise refusal_to_compile(learner, *compiler_fault(learner.learn, error), advice) from None
+        if compiled.overloads[kinds].signature.return_type != types.none:
+            raise RuleError(
+                f"{place(learner.learn)}: the learner {learner.name} returns a value, which nothing would read. "
+                "It must change `weights` in place, as in `weights += ...`, and return nothing."
+            ) from None
+
+    def _altered_example(self) -> RuleError:
+        where = f"{place(self.learner.learn)}: the learner {self.learner.name}"
+        return RuleError(
+            f"{where} alters `example`, which it may only read. Work on a copy, or on an array of its own."
+        )
+
+    def _hold_against_python(self) -> None:
+        """numba is not quite Python: its whole numbers overflow, and it takes 10**-2 as 0."""
+        desk, size = np.zeros(self.words, np.int64), min(self.size, TRIAL_SIZE)
+        try:
+            trials = list(rehearsal(self.learner, self.experiment, size, TRIALS))
+        except RuleError:  # Its `state` needs a larger N.
+            trials = list(rehearsal(self.learner, self.experiment, self.size, 2))
+        for known in trials:
+            copies = {name: value.copy() for name, value in known.items() if isinstance(value, np.ndarray)}
+            self.fill(desk, known | copies)
+            try:
+                with np.errstate(all="ignore"):
+                    self.learner.evaluate(self.learner.learn, known)
+            except Exception:  # A run will report this, if it ever meets the like.
+                return
+            if not np.array_equal(known["example"], copies["example"]):
+                raise self._altered_example()
+            if _C_FUNCTION(self.address)(desk.ctypes.data):
+                self._compare(known, copies)
+
+    def _compare(self, plain: Mapping[str, Any], compiled: Mapping[str, Any]) -> None:
+        for name, found in compiled.items():
+            found, expected = found.astype(complex), plain[name].astype(complex)
+            if np.isfinite(expected).all() and not np.allclose(found, expected, 0, 1e-5 * abs(expected).max(initial=0)):
+                raise RuleError(
+                    f"Compiled, the learner {self.learner.name} leaves other numbers in `{name}` than Python does. "
+                    "Compiled whole numbers overflow, and their negative powers are 0: write 10.0 for 10, and "
+                    "float(size) for size."
+                )
+
+
+class Desks:
+    """The learner at work on some runs. Each has its row of `students`, and all read the one `example`."""
+
+    def __init__(self, compiled: CompiledLearner, runs: range, students: Floats, example: Floats) -> None:
+        self.compiled, self.runs, self.learner = compiled, runs, compiled.learner
+        self.desks = np.zeros((len(runs), compiled.words), np.int64)
+        self.handle = self.desks.ctypes.data
+        self.arrays = [
+            {"weights": weights, "example": example} | {name: _aligned(each) for name, each in compiled.arrays.items()}
+            for weights in students
+        ]
+        for desk, arrays in zip(self.desks, self.arrays, strict=True):
+            compiled.fill(desk, arrays)
+
+    def enter(self, phase: Phase) -> None:
+        self.told = self.learner.told(self.compiled.experiment, self.compiled.size, phase)
+        for desk in self.desks:
+            self.compiled.fill(desk, self.told)
+
+    def check(self) -> None:
+        for row in np.flatnonzero(self.desks[:, FAULT]):
+            label, alpha = self.desks[row].view(float)[[LABEL, ALPHA]].tolist()
+            name, arrays = self.learner.name, self.arrays[row]
+            when = (
+                f"at α = {alpha:g} of run {self.runs[row]}, at size {self.compiled.size}, in {self.compiled.experiment}"
+            )
+            if self.desks[row, FAULT] == NOT_FINITE:
+                what = "gives NaN in `weights`" if np.isnan(arrays["weights"]).any() else "lets `weights` overflow"
+                raise ComputationError(f"The learner {name} {what} {when}.")
+            try:  # Compiled code names no line, so Python is given the arrays as that left them.
+                with np.errstate(all="ignore"):
+                    self.learner.evaluate(self.learner.learn, self.told | arrays | {"label": label, "alpha": alpha})
+            except Exception as error:
+                raise failure(error, f"the learner {name} fails {when}") from None
+            raise RuleError(f"{place(self.learner.learn)}: the learner {name} raised an exception {when}.")
+
+
+_C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
+
+
+def _kind(value: Any) -> Any:
+    is_array = isinstance(value, np.ndarray)
+    return types.Array(numba.from_dtype(value.dtype), value.ndim, "C") if is_array else numba.typeof(value)
+
+
+def _aligned(array: Any) -> Any:
+    copy = aligned_zeros(array.shape, array.dtype)
+    copy[...] = array
+    return copy
+
+
+def _compiles(function: Any, kinds: Mapping[str, Any], names: tuple[str, ...]) -> bool:
+    try:
+        function.compile(tuple(kinds[name] for name in names))
+    except Exception:
+        return False
+    return True
+
+
+_lock, _limits = threading.Lock(), list[Any]()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """`@` calls BLAS, whose sums are rounded otherwise on another number of threads. Several threads may be inside."""
+    with _lock:
+        _limits.append(_blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _lock:
+            _limits.pop().restore_original_limits()
+
+
+@functools.cache
+def _blas() -> Any:
+    import scipy.linalg  # noqa: F401  # numba calls SciPy's BLAS, which can be limited only once it is loaded.
+
+    return ThreadpoolController().select(user_api="blas")
