@@ -5,20 +5,17 @@ by the desks' address alone, and so need not be compiled for each learner.
 """
 
 import ctypes
-import functools
 import math
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 import numba
 import numpy as np
 from numba import types
-from threadpoolctl import ThreadpoolController
 
 from online_perceptron.errors import ComputationError, RuleError
 from online_perceptron.kernels.algebra import aligned_zeros, norm
+from online_perceptron.kernels.blas import one_blas_thread
 from online_perceptron.kernels.compiler import inlined, table_kernel
 from online_perceptron.kernels.intrinsics import call, reals_at, words_at
 from online_perceptron.kernels.rule import compiler_fault, refusal_to_compile
@@ -77,11 +74,6 @@ class CompiledLearner:
         if (key, experiment.rule) not in _tested:
             self._hold_against_python()
             _tested.add((key, experiment.rule))
-
-    @contextmanager
-    def at_work(self, runs: range, students: Floats, example: Floats) -> Iterator["Desks"]:
-        with one_blas_thread():
-            yield Desks(self, runs, students, example)
 
     def fill(self, desk: Any, arguments: Mapping[str, Any]) -> None:
         """Put on a desk those of the arguments that the learner reads."""
@@ -214,25 +206,3 @@ def _compiles(function: Any, kinds: Mapping[str, Any], names: tuple[str, ...]) -
     except Exception:
         return False
     return True
-
-
-_lock, _limits = threading.Lock(), list[Any]()
-
-
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """`@` calls BLAS, whose sums are rounded otherwise on another number of threads. Several threads may be inside."""
-    with _lock:
-        _limits.append(_blas().limit(limits=1))
-    try:
-        yield
-    finally:
-        with _lock:
-            _limits.pop().restore_original_limits()
-
-
-@functools.cache
-def _blas() -> Any:
-    import scipy.linalg  # noqa: F401  # numba calls SciPy's BLAS, which can be limited only once it is loaded.
-
-    return ThreadpoolController().select(user_api="blas")

@@ -3,11 +3,14 @@
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import nullcontext
 
 import numpy as np
 
 from online_perceptron.errors import ComputationError
+from online_perceptron.kernels.blas import one_blas_thread
 from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.learner import Learner
 from online_perceptron.model.quantities import observe
 from online_perceptron.model.teacher import Floats
 from online_perceptron.simulation.choice import BINARY_PASS, PLAIN, SPHERICAL_CHAIN, engine_of
@@ -49,14 +52,16 @@ class Ensemble:
 
             return self.engine.run(seed, block, report)
 
-        if threads == 1:
-            blocks = [*map(run_block, self._blocks(runs, threads))]
-        else:
-            with ThreadPoolExecutor(threads) as pool:
-                try:
-                    blocks = [*pool.map(run_block, self._blocks(runs, threads))]
-                finally:
-                    interrupted.set()
+        is_learner = isinstance(self.experiment.rule.definition, Learner)
+        with one_blas_thread() if is_learner else nullcontext() as prepare_thread:
+            if threads == 1:
+                blocks = [*map(run_block, self._blocks(runs, threads))]
+            else:
+                with ThreadPoolExecutor(threads, initializer=prepare_thread) as pool:
+                    try:
+                        blocks = [*pool.map(run_block, self._blocks(runs, threads))]
+                    finally:
+                        interrupted.set()
         values = self._observe({name: np.concatenate([each.pop(name) for each in blocks], 1) for name in [*blocks[0]]})
         return {name: values.pop(name)[self.order] for name in [*values]}
 

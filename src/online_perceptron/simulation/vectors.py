@@ -7,7 +7,6 @@ rules and learners. B is the `teacher`, J the `student`, S the `example` and σ 
 
 import math
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -241,26 +240,25 @@ class PlainEngine:
         size, stops, spare = self.size, self.course.stops, new_vectors(1, self.size)
         state, measured = self._blank(runs)
         self._start(state, seed, runs)
-        with self._at_work(runs, state.students[:, :size], spare[0, :size]) as rule:
-            for piece in self.course.pieces(progress):
-                if piece.begins_stretch:
-                    now, teachers = self._conditions(piece.stretch), state.teachers[:, :size]
-                    rule.enter(piece.stretch.phase)
-                    for number, switch in piece.stretch.switches.items():
-                        teachers[:] = next_teachers(seed, runs, number, teachers, switch.overlap)
-                due = Measured(*(values[piece.due] for values in measured))
-                self.present(
-                    state, now, rule.handle, size, spare, piece.first, piece.alpha, piece.rates, stops[piece.due], due
-                )
-                rule.check()
+        rule: SingleRule | Desks
+        if isinstance(self.rule, CompiledLearner):
+            rule = Desks(self.rule, runs, state.students[:, :size], example=spare[0, :size])
+        else:
+            rule = SingleRule(self.rule, self.kernel)
+        for piece in self.course.pieces(progress):
+            if piece.begins_stretch:
+                now, teachers = self._conditions(piece.stretch), state.teachers[:, :size]
+                rule.enter(piece.stretch.phase)
+                for number, switch in piece.stretch.switches.items():
+                    teachers[:] = next_teachers(seed, runs, number, teachers, switch.overlap)
+            due = Measured(*(values[piece.due] for values in measured))
+            self.present(
+                state, now, rule.handle, size, spare, piece.first, piece.alpha, piece.rates, stops[piece.due], due
+            )
+            rule.check()
         found = measured._asdict()
         memories = found.pop("memories").transpose(2, 0, 1)
         return found | dict(zip(self.experiment.rule.definition.memories, memories, strict=True))
-
-    def _at_work(self, runs: range, students: Floats, example: Floats) -> AbstractContextManager[SingleRule | Desks]:
-        if isinstance(self.rule, CompiledLearner):
-            return self.rule.at_work(runs, students, example)
-        return nullcontext(SingleRule(self.rule, self.kernel))
 
     def _blank(self, runs: range) -> tuple[State, Measured]:
         count, stops, memories = len(runs), len(self.course.stops), len(self.experiment.rule.definition.memories)
