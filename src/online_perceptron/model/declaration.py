@@ -124,7 +124,7 @@ class Definition:
                     "For noise see `noise`, `field_noise` and `synaptic_noise`."
                 )
 
-    def check_theory(self, experiment: "Experiment") -> None:
+    def check_theory(self, experiment: "Experiment", quantities: Iterable[str]) -> None:
         """Refuse an experiment that has no limit N → ∞."""
         for name, (allowed, _) in self.own_parameters.items():
             if allowed.words.get(value := experiment.rule.parameters[name]) == "size":

@@ -3,7 +3,7 @@
 import functools
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -286,9 +286,9 @@ class Experiment(Strict):
             own = 0.0
         return float(self.rule.rate) * own if own and math.isfinite(own) else 1.0
 
-    def check_theory(self) -> None:
-        """Refuse an experiment that has no theory. This computes nothing, so planning a build can ask it."""
-        self.rule.definition.check_theory(self)
+    def check_theory(self, quantities: Iterable[str] = ()) -> None:
+        """Refuse an experiment that has no theory, or none for these quantities. Planning asks, so this is quick."""
+        self.rule.definition.check_theory(self, quantities)
 
     def check_simulation(self, size: int, alpha: float) -> None:
         """Refuse a simulation up to `alpha` that is too large, or whose steps would overshoot."""

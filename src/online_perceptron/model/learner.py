@@ -4,7 +4,7 @@ import dis
 import functools
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, overload
@@ -122,13 +122,15 @@ class Learner(Definition):
             )
         return overlaps.clip(-1, 1)
 
-    def check_theory(self, experiment: "Experiment") -> None:
+    def check_theory(self, experiment: "Experiment", quantities: Iterable[str]) -> None:
         """The theory is asked for the start alone, which takes no computing."""
         try:
             with np.errstate(all="ignore"):
                 self.overlaps(experiment, np.array([experiment.first_alpha]))
         except RuleError:  # It may be singular there. Any other fault will show when it is asked for a curve.
-            return
+            pass
+        if {"length", "log_length"} & {*quantities}:
+            raise InputError(f"the theory of the learner {self.name} gives no length. Simulate it.", "rule")
 
 
 @overload

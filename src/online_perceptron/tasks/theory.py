@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.learner import Learner
 from online_perceptron.model.state import QUANTITIES
 from online_perceptron.model.teacher import Floats
 from online_perceptron.store.files import Result
@@ -24,6 +25,9 @@ class Curve(Task):
         curve = learning_curve(self.experiment, self.alpha.ravel()) | {"alpha": self.alpha}
         return {name: values.reshape(self.alpha.shape).mean(1) for name, values in curve.items()}
 
+    def seconds(self) -> float:
+        return 0.1 if isinstance(self.experiment.rule.definition, Learner) else super().seconds()
+
     def __str__(self) -> str:
         return f"{self.experiment}: the curve to α = {self.alpha.max():g}"
 
@@ -42,7 +46,7 @@ class Limit(Task):
         return {name: np.array([value]) for name, value in stationary_values(self.experiment, names).items()}
 
     def seconds(self) -> float:
-        return 0.003
+        return 0.1 if isinstance(self.experiment.rule.definition, Learner) else 0.003
 
     def __str__(self) -> str:
         return f"{self.experiment}: the limit"

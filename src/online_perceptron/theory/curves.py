@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from online_perceptron.model.experiment import Experiment, Start
+from online_perceptron.model.learner import Learner
 from online_perceptron.model.quantities import observe
 from online_perceptron.model.state import FURTHER_VARIABLES
 from online_perceptron.model.teacher import Floats
@@ -12,6 +13,7 @@ from online_perceptron.theory.coordinates import ANGLE, LOG_LENGTH
 from online_perceptron.theory.flow import Flow, first_variables, variable_names
 from online_perceptron.theory.path import Path
 from online_perceptron.theory.solver import TOLERANCE
+from online_perceptron.theory.supplied import supplied_curve
 
 
 def trace(flow: Flow, alpha: Floats, tolerance: float = TOLERANCE) -> tuple[Floats, Floats]:
@@ -46,6 +48,8 @@ def quantities_of(experiment: Experiment, alpha: Floats, rows: Floats, relative_
 
 def learning_curve(experiment: Experiment, alpha: Floats, tolerance: float = TOLERANCE) -> dict[str, Floats]:
     """Every quantity at each α, in any order."""
+    if isinstance(learner := experiment.rule.definition, Learner):
+        return supplied_curve(learner, experiment, alpha)
     rising, order = np.unique(alpha, return_inverse=True)
     rows, relative_rates = trace(Flow(experiment), rising, tolerance)
     if rising[0] == experiment.first_alpha:  # undo the nudge away from a singular start

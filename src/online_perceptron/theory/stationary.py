@@ -9,8 +9,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from online_perceptron.errors import ComputationError
+from online_perceptron.errors import ComputationError, InputError
 from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.learner import Learner
 from online_perceptron.model.teacher import Floats
 from online_perceptron.theory.coordinates import ANGLE, LOG_LENGTH
 from online_perceptron.theory.curves import quantities_of, trace
@@ -21,6 +22,7 @@ from online_perceptron.theory.path import MARKS, MOST_TURNS, Path
 from online_perceptron.theory.phase_line import LATE, end_of_line
 from online_perceptron.theory.resolution import may_hide_a_window
 from online_perceptron.theory.solver import TOLERANCE
+from online_perceptron.theory.supplied import supplied_curve
 
 # Newton's method gives a fixed point its last digits, so the way there needs only to lead to the right one.
 ON_THE_WAY, CAPTURED = 2e-9, 1e-5
@@ -31,6 +33,9 @@ PATIENCE, FARTHEST, SLOWEST = 1e8, 1e100, 1e-35
 
 def stationary_values(experiment: Experiment, names: Collection[str]) -> dict[str, float]:
     """These quantities in the limit. One that grows for ever is ±inf."""
+    if isinstance(learner := experiment.rule.definition, Learner):
+        at_infinity = supplied_curve(learner, experiment, np.array([math.inf]))
+        return {name: float(at_infinity[name][0]) for name in names}
     flow, start = _last_phase(experiment, names)
     wanted = {*names} if flow.definition.scale_free else {*names, "log_length"}
     counted = [index for index, name in enumerate(flow.names) if name in wanted and index not in flow.acting]
@@ -43,6 +48,8 @@ def stationary_values(experiment: Experiment, names: Collection[str]) -> dict[st
 
 def relaxation_rates(experiment: Experiment) -> Floats:
     """The rates at which small departures from the fixed point die away, slowest first."""
+    if isinstance(learner := experiment.rule.definition, Learner):
+        raise InputError(f"these rates need a rule's equations, and the learner {learner.name} has none.", "rule")
     flow, start = _last_phase(experiment, ())
     limit = _end(flow, start, [])
     if not np.isfinite(limit[flow.acting]).all():

@@ -1,0 +1,16 @@
+"""The theory that a learner brings along. It gives the overlap, and whatever does not follow from that is NaN."""
+
+import numpy as np
+
+from online_perceptron.model.experiment import Experiment
+from online_perceptron.model.learner import Learner
+from online_perceptron.model.quantities import observe
+from online_perceptron.model.teacher import Floats
+
+
+def supplied_curve(learner: Learner, experiment: Experiment, alpha: Floats) -> dict[str, Floats]:
+    """Every quantity at each α, in any order. An infinite α stands for the limit."""
+    rising, order = np.unique(alpha, return_inverse=True)
+    overlap = learner.overlaps(experiment, rising)[order]
+    spread, rate = np.sqrt((1 - overlap) * (1 + overlap)), np.full(len(alpha), experiment.rule.rate)
+    return observe(experiment, alpha, overlap, spread, np.full(len(alpha), np.nan), rate, [])
