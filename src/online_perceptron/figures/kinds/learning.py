@@ -24,6 +24,7 @@ from online_perceptron.figures.symbols import Symbols, parameters
 from online_perceptron.figures.table import Part, Rows
 from online_perceptron.model.bounds import checked_bounds
 from online_perceptron.model.experiment import RUNS, SIZE, Experiment
+from online_perceptron.model.learner import Learner
 from online_perceptron.model.quantities import measurable
 from online_perceptron.model.state import EXCESSES
 from online_perceptron.model.teacher import Floats
@@ -101,9 +102,13 @@ class WithTheory(Kind):
 
     def has_theory(self, series: Series, case: Case) -> bool:
         cases = self.with_reference(series, case)
+        if any(isinstance(each.experiment.rule.definition, Learner) for each in cases):
+            # A learner's theory may apply to a part of a sweep only.
+            swept = [self.case(series, place) for place in series.places()]
+            cases = [each for own in swept for each in self.with_reference(series, own)]
         try:
             for each in cases:
-                each.experiment.check_theory()
+                each.experiment.check_theory(series.quantities.values())
         except InputError:
             return False
         return self.measured_from(series) != "theory"
@@ -111,7 +116,7 @@ class WithTheory(Kind):
     def theory_task(self, series: Series, case: Case, alpha: Floats | None) -> Task:
         """The curve at `alpha`, or without any the limit."""
         with located(*series.path):
-            case.experiment.check_theory()
+            case.experiment.check_theory(series.quantities.values())
         experiment = for_theory(case.experiment)
         slow = {"log_length", *experiment.rule.definition.memories} & {*series.quantities.values()}
         return self.optimized(
