@@ -127,7 +127,9 @@ def refreshed(page: str) -> str:
 
 def api_page() -> str:
     public = {name: getattr(online_perceptron, name) for name in online_perceptron.__all__}
-    public |= {f"maths.{name}": getattr(online_perceptron.maths, name) for name in ("exp", "log", "tan", "erfcx")}
+    public |= {
+        f"maths.{name}": getattr(online_perceptron.maths, name) for name in ("exp", "log", "tan", "erfcx", "dot")
+    }
     public |= {"Experiment.replace": Experiment.replace, "Figure.plot": online_perceptron.Figure.plot}
     items = []
     for name, value in sorted(public.items(), key=lambda item: item[0].lower()):

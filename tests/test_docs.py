@@ -36,6 +36,8 @@ def test_the_guide_s_examples_run(tmp_path):
         "mine/humble.csv",
     } <= project.figures().keys()
     assert set(project.table("study/margin").kind) == {"theory", "simulation", "data"}
+    drawn = project.table("mine/learners").drop_duplicates(["series", "kind"])
+    assert drawn.kind.value_counts().to_dict() == {"simulation": 5, "theory": 2}
     assert (tmp_path / "both.pdf").exists()
 
     def macros():

@@ -31,11 +31,12 @@ def test_job_arrays_and_the_user_s_resources_give_the_bytes_of_a_local_build(tmp
         project.write(
             "mine.py",
             "import os, numpy as np, online_perceptron as op\nTABLE = np.array([0.5, 1e-17 * ('SLURM_JOB_ID' in os.environ)])\n"
-            "@op.rule\ndef half(): return TABLE[0]\n",
+            "@op.rule\ndef half(): return TABLE[0]\n"
+            "@op.learner(state=lambda: {'step': TABLE[:1]})\ndef own(weights, step, example, label): weights += step[0] * label * example\n",
         )
         project.write(
             "large.yaml",
-            "rule_files: [mine.py]\nfigures: {mine: {shared: {series: {big: {rule: half, size: 2.1e5, runs: 2000}}}}}",
+            "rule_files: [mine.py]\nfigures: {mine: {shared: {series: {big: {rule: half, size: 2.1e5, runs: 2000}, own: {rule: own}}}}}",
         )
     local.build(*overlay, targets=TARGETS[2:])
     options = [
