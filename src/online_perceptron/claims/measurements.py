@@ -10,6 +10,7 @@ import numpy as np
 
 from online_perceptron.claims import papers
 from online_perceptron.claims.claim import Claim, Sampled
+from online_perceptron.model.bayesian import bayesian
 from online_perceptron.model.rules import BUILT_IN
 from online_perceptron.store.files import Result
 from online_perceptron.store.fingerprints import digest
@@ -33,8 +34,8 @@ def statements(group: str) -> list[Claim]:
 
 @functools.cache
 def code_digest(group: str) -> str:
-    """A claim may name any built-in rule."""
-    return digest(source_digest(paper(group).__name__), [*map(rule_digest, BUILT_IN)])
+    """A claim may name any built-in rule or learner."""
+    return digest(source_digest(paper(group).__name__), [*map(rule_digest, (*BUILT_IN, bayesian))])
 
 
 @dataclass(frozen=True, eq=False)
