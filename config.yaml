@@ -14,7 +14,8 @@ figures:
     fig01:
       title: Bounds and Hebb rules under drift
       caption: >-
-        The least error that any rule can have under drift, with random examples and with queries.
+        The least error under drift of any rule that adds multiples of the examples to one vector, with random
+        examples and with queries.
         Hebb's rule keeps old examples and falls behind. With the optimal weight decay it saturates,
         sooner from tabula rasa (open) than from J = 1 (filled), and with queries it meets the bound.
       alpha: 10
@@ -565,3 +566,34 @@ figures:
       series:
         Hebb: *clinging
         self-adaptive: {<<: *relearning, trajectories: 2}
+
+    below_the_bound:
+      title: Below the bound
+      caption: >-
+        KC's bound holds for students that keep one vector. The Bayesian learner keeps a covariance too, and goes below it.
+        (a) With a still teacher its error ends a third below the bound. (b, c) Under drift it saturates too, and
+        (d) its lead is then about 5% at most. Lines are theory. Markers are simulations at N = 64, where both students do a little
+        better than at N = ∞. The circles are KC's benchmark.
+      size: 64
+      experiment: {inputs: binary}
+      y: {scale: log}
+      series:
+        bound: {rule: expected_stability, color: black, line: dashed, marker: circle}
+        Bayesian: {rule: bayesian, color: red, line: solid, marker: square}
+      panels:
+        still teacher: &against_alpha {alpha: [1, 100], points: 9, x: {scale: log}}
+        $T = 0.003$: {<<: *against_alpha, experiment: {drift: 0.003}}
+        saturation:
+          <<: &against_drift
+            alpha: 60
+            average_over: 35
+            sweep: {drift: {from: 1e-3, to: 1, points: 13, scale: log}}
+            simulate_at: [0.003, 0.01, 0.04, 0.2, 1]
+            x: drift
+          y: {label: 'saturation error $\epsilon_g^\infty$'}
+        the lead at saturation:
+          <<: *against_drift
+          show: theory
+          reference: {rule: expected_stability}
+          y: {quantity: relative_excess, scale: linear, range: [0, 0.06], label: 'relative distance below the bound'}
+          series: {bound: null}

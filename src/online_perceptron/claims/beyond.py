@@ -8,13 +8,25 @@ import numpy as np
 
 from online_perceptron.claims.claim import Claim, Sampled
 from online_perceptron.claims.claim import Statement as Is
-from online_perceptron.claims.probes import averaged, curve, exponent, limit, log_slope, mean, start, value
+from online_perceptron.claims.probes import (
+    averaged,
+    curve,
+    exponent,
+    limit,
+    log_slope,
+    mean,
+    prefactor,
+    start,
+    value,
+    versus,
+)
 from online_perceptron.model.experiment import Experiment
 
 NAME = "Beyond the papers"
 CROSSED: dict[str, Any] = {"wedge": 2, "drift": 0.05}
 
 CALIBRATING: dict[str, Any] = {"rule": "self_calibrating"}
+BAYESIAN: dict[str, Any] = {"rule": "bayesian"}
 TEACHERS = 20
 
 
@@ -76,5 +88,13 @@ REMARKS = [
           {"rule": "expected_stability", "field_noise": 0.5}, exponent(), Is("−1/2", -0.5), 1e-3, key="blurred power"),
     Claim("evasion", "The bound's saturation error grows with this power of the evasion",
           {"rule": "expected_stability"}, evasion_exponent, Is("1/2", 0.5), 1e-3, key="evasion power"),
+    Claim("below the bound", "With a still teacher the Bayesian learner's error, times α, tends to",
+          BAYESIAN, prefactor(1, alpha=1e5), Is("under the bound's 0.88", 0.88, "<"), 0, key="bayesian still"),
+    Claim("below the bound", "Under slow drift its saturation error, over the bound's, is",
+          BAYESIAN | {"drift": 1e-9}, versus(limit(), np.divide, rule="expected_stability"), Is("below 1", 1, "<"), 0,
+          key="bayesian slow"),
+    Claim("below the bound", "At T = 1 that ratio is",
+          BAYESIAN | {"drift": 1}, versus(limit(), np.divide, rule="expected_stability"), Is("below 1", 1, "<"), 0,
+          key="bayesian fast"),
 ]
 # fmt: on

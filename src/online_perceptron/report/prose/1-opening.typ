@@ -4,25 +4,27 @@
   The online-perceptron maintainers
   #v(1em)
   #block(width: 84%, align(left, par(first-line-indent: 0em, text(9.5pt)[
-    *Abstract.* Kinouchi and Caticha bounded the error with which a perceptron can track a drifting rule, and gave an
+    *Abstract.* Kinouchi and Caticha bounded the error with which a perceptron can track a drifting rule by weighting its examples, and gave an
     algorithm that comes close to the bound. Inoue, Nishimori and Kabashima studied a perceptron whose teacher is not
     monotonic, and so cannot be learnt. We treat both as one model, redraw all their figures from a general theory and
     from simulations, and test what the two texts state. Their main results hold. #build.headline All that changes a
     conclusion is in the second paper: label noise does not prevent over-training; and when the teacher's wedge is
     narrow, the optimal rate can rescue Hebb's rule, plain queries converge as a power law, and optimised queries can
     stall. We then cross the two papers. The first one's algorithm fails on the second one's teacher, and we give a
-    rule that is told nothing about its teacher and still stays close to the bound.
+    rule that is told nothing about its teacher and still stays close to the bound. A student that also keeps a
+    covariance goes below it.
   ])))
 ]
 
 = Introduction
 
 In on-line learning a student sees each example once, and changes its weights at once. With many inputs its progress
-obeys a few differential equations, and so one can ask exactly how well any algorithm can do. The two papers that we
+obeys a few differential equations, and so one can ask exactly how well a whole family of algorithms can do. The two papers that we
 replicate ask this for teachers that can never be learnt completely.
 
 Kinouchi and Caticha (KC) [1] let the teacher wander. They find the weighting of examples that raises the student's
-overlap with it fastest. That gives a lower bound on the error, and suggests a practical rule, which estimates its own
+overlap with it fastest. That gives a lower bound on the error of any student that adds multiples of its examples to one
+vector, and suggests a practical rule, which estimates its own
 error from its recent mistakes. Inoue, Nishimori and Kabashima (INK) [2] keep the teacher still, but reverse its answer
 when its field is large. They follow the perceptron rule and Hebb's rule on this teacher, and try to improve them with
 a schedule for the learning rate, with queries, and with weight decay.
@@ -82,7 +84,7 @@ of it, as it is of them.
 
 Inputs with components $plus.minus 1$ are simulated with explicit vectors. For spherical inputs, symmetry makes $(R, l)$ a
 Markov chain at every $N$, and we simulate that chain, which is exact. Unless a caption says otherwise, a figure
-shows the mean of 50 runs at $N = 149$, or at $N = 99$ where KC used that size. Series in one figure meet the same teachers
+shows the mean of 50 runs at $N = 149$, or at $N = 99$ where KC used that size. Rules in one figure meet the same teachers
 and examples. A plain line is theory; markers, and lines that carry dots, are simulation, with one standard error.
 INK have theory only, and the simulations in their figures are our addition. They start from
 $(R, l) = (0.01, 0.1)$.

@@ -23,6 +23,19 @@ At finite $N$ the benchmark lies _below_ the bound: at $N = 100$ and $alpha = 5$
 #figures("beyond/finite_size")
 #figures("beyond/wisconsin_spread", "beyond/crossed")
 
+== Below the bound
+
+KC's bound holds for students that keep one vector, and add multiples of each example to it. The on-line Bayesian
+learner of Opper and Winther keeps a normal belief about the teacher, with a covariance matrix as well as a mean, at a
+cost of $N^2$ for each example. It is told the drift and the noise. If we assume that its belief stays calibrated, so
+that its mean variance is the true $s^2$, the spectrum of that matrix obeys a closed equation at $N = oo$. We have not
+proved the assumption, but simulations follow the result (#fig("beyond/below_the_bound")). With a still teacher the
+error is #remark("bayesian still")$\/alpha$, where the bound is #reproduced("twice Bayes")$\/alpha$ and the off-line
+Bayes rule has half of that. Under drift there is less to gain. The saturation error is #remark("bayesian slow") times
+the bound as $T -> 0$, and #remark("bayesian fast") times at $T = 1$.
+
+#figures("beyond/below_the_bound")
+
 == The two papers crossed
 
 @expected holds for any teacher. With random examples it even crosses the barrier at which optimised queries stall, and
