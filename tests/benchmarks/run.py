@@ -2,7 +2,8 @@
 
 python tests/benchmarks/run.py [SECTION ...]
 
-The sections are sizes, short, plain, narrow, rules, threads, theory, features, interfaces, workflow and scaling.
+The sections are sizes, short, plain, learners, calibration, narrow, rules, threads, theory, features, interfaces,
+workflow and scaling.
 """
 
 import math
@@ -16,7 +17,9 @@ from functools import partial
 from pathlib import Path
 from unittest import mock
 
+import learner_baselines
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import online_perceptron as op
 from online_perceptron.maths import exp
@@ -40,6 +43,22 @@ def own_rule(stability, width=0.5):
 @op.rule(scale_free=True)
 def own_scalar_rule(stability, width=0.5):
     return width * math.erfc(stability / width) / 2
+
+
+@op.learner(state=lambda size: {"velocity": np.zeros(size)})
+def momentum(weights, velocity, example, label, size, rate=1.0, friction=5.0):
+    velocity *= 1 - friction / size
+    if label * (weights @ example) <= 0:
+        velocity += friction / size * label * example
+    weights += rate / size * velocity
+
+
+@op.learner(state=lambda size: {"velocity": np.zeros(size)})
+def momentum_in_one_loop(weights, velocity, example, label, size, rate=1.0, friction=5.0):
+    push = friction / size * label if label * op.maths.dot(weights, example) <= 0 else 0.0
+    for i in range(size):
+        velocity[i] = (1 - friction / size) * velocity[i] + push * example[i]
+        weights[i] += rate / size * velocity[i]
 
 
 def seconds(action, repeats=1, clock=time.perf_counter):
@@ -155,6 +174,57 @@ def plain():
             measures = [partial(ours, size, 4, **keys) for keys in cases.values()]
             c, *times = in_turn(partial(c_baseline, size), *measures, rounds=3)
             row(size, c, *np.divide(c, times))
+
+
+def learners():
+    def each(function, *arguments):
+        """Nanoseconds for each example. The arguments after N multiply to the number of examples."""
+        action = partial(function, *arguments)
+        return lambda: seconds(action, clock=time.process_time) / math.prod(arguments[1:]) * 1e9
+
+    header = "N", "NumPy", "C", "Ours", "NumPy / ours", "C / ours", "In one loop", "C / one loop"
+    table("`momentum`: nanoseconds for each example, on one core", *header)
+    for size in (149, 1000):
+        own = [partial(ours, size, rule=rule, inputs="binary") for rule in (momentum, momentum_in_one_loop)]
+        in_numpy = each(learner_baselines.momentum, size, 50, 10**6 // size // 2)
+        numpy, c, whole, loop = in_turn(in_numpy, partial(c_baseline, size), *own)
+        row(size, numpy, c, whole, numpy / whole, c / whole, loop, c / loop)
+
+    header = "N", "With BLAS", "Its two calls alone", "Ours", "BLAS / ours", "Two calls / ours"
+    table("`bayesian`: nanoseconds for each example, on one core", *header)
+    for size in (149, 1000):
+        examples = 2000 if size > 500 else 20_000
+        theirs = [
+            each(function, size, examples) for function in (learner_baselines.bayesian, learner_baselines.bare_blas)
+        ]
+        with threadpool_limits(1):
+            blas, bare, own = in_turn(*theirs, partial(ours, size, 1, rule="bayesian", inputs="binary"))
+        row(size, blas, bare, own, blas / own, bare / own)
+
+    table("Seconds for the theory of `bayesian`", "Teacher", "A curve to α = 100", "to 10⁶", "The limit")
+    for keys in ({}, {"noise": 0.1}, {"drift": 0.001}, {"drift": 0.5}):
+        experiment = op.Experiment(rule="bayesian", **keys)
+        calls = [partial(op.integrate, experiment, np.linspace(0, last, 200)) for last in (100, 1e6)]
+        calls.append(partial(op.stationary, experiment))
+        row(keys or "still", *in_turn(*(partial(seconds, call, clock=time.process_time) for call in calls)))
+
+
+def calibration():
+    """The one assumption in the theory of `bayesian`. It fails if a gap at N = 1,000 is more than chance."""
+    cases = {"still": {}, "λ = 0.1": {"noise": 0.1}, "T = 0.05": {"drift": 0.05}}
+    cases["queries, T = 0.05, λ = 0.1"] = {"queries": True, "drift": 0.05, "noise": 0.1}
+    sizes_and_runs, alpha = [(30, 4000), (100, 1000), (300, 200), (1000, 24)], np.linspace(3, 6, 13)
+    header = [f"N = {size:,}" for size, _ in sizes_and_runs]
+    table("Simulation over theory less 1, in %, for the mean error from α = 3 to 6", "Teacher", *header)
+    for name, keys in cases.items():
+        experiment, cells = op.Experiment(rule="bayesian", **keys), []
+        expected = op.integrate(experiment, alpha).error.mean()
+        for size, runs in sizes_and_runs:
+            gaps = 100 * (op.simulate_runs(experiment, alpha, size, runs).groupby("run").error.mean() / expected - 1)
+            cells.append(f"{gaps.mean():.1f} ± {gaps.sem():.1f}".replace("-", "−"))
+        row(name, *cells)
+        if abs(gaps.mean()) > 4 * gaps.sem():
+            sys.exit("The belief is not calibrated.")
 
 
 def narrow():
@@ -362,7 +432,21 @@ def scaling():
 
 
 if __name__ == "__main__":
-    everything = sizes, short, plain, narrow, rules, threads, theory, features, interfaces, workflow, scaling
+    everything = (
+        sizes,
+        short,
+        plain,
+        learners,
+        calibration,
+        narrow,
+        rules,
+        threads,
+        theory,
+        features,
+        interfaces,
+        workflow,
+        scaling,
+    )
     sections = {each.__name__: each for each in everything}
     if not {*sys.argv[1:]} <= sections.keys():
         sys.exit(__doc__)
