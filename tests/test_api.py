@@ -67,7 +67,7 @@ def test_refusals(keys, arguments, message):
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
-def test_the_plain_engine_reports_a_rule_that_fails():
+def test_each_engine_names_the_line_at_which_a_rule_fails():
     table = np.ones(3)
 
     @op.rule
@@ -78,8 +78,9 @@ def test_the_plain_engine_reports_a_rule_that_fails():
     def explosive(length):
         return 1 + 1e3 * length
 
-    with pytest.raises(op.RuleError, match=r"raised an exception in .*overreaching"):
-        op.simulate(op.Experiment(rule=overreaching, **PLAIN), 4)
+    for engine, keys in ((op.simulate, PLAIN), (op.simulate, {}), (op.integrate, {})):
+        with pytest.raises(op.RuleError, match=r"line \d+: the rule overreaching fails at alpha = 3.*IndexError"):
+            engine(op.Experiment(rule=overreaching, **keys), 4)
     with pytest.raises(op.ComputationError, match="overflowed or turned to NaN by α = 4"):
         op.simulate(op.Experiment(rule=explosive, **PLAIN), 4)
 

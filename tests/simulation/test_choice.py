@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import planned
 
 import online_perceptron as op
 from online_perceptron.model.declaration import Definition
@@ -87,6 +88,17 @@ def test_so_does_a_new_kind_of_value(inputs):
     ):
         assert engine_of(experiment.model_copy(update=change)) == "plain", change
     assert engine_of(experiment.model_copy(update={"switches": (Return(alpha=1),)})) == FAST[inputs]
+
+
+def test_the_provenance_names_the_engines():
+    def engines(**keys):
+        figure = {"alpha": 1, "experiment": {"rule": "hebb"}} | keys
+        return planned({"figures": {"a": {"b": figure}}}).plan("a/b").provenance["engines"]
+
+    assert engines(show="theory") == []
+    assert engines() == ["spherical chain"]
+    series = {"fast": {"inputs": "binary"}, "fleeing": {"inputs": "binary", "evasion": 0.1}}
+    assert engines(series=series) == ["plain", "±1 pass"]
 
 
 def test_the_plain_engine_refuses_a_size_that_only_the_chain_can_take():

@@ -25,6 +25,7 @@ from online_perceptron.figures.records import Record, record_of
 from online_perceptron.figures.series import Context, Series
 from online_perceptron.figures.table import Rows
 from online_perceptron.model.experiment import Experiment
+from online_perceptron.simulation.choice import engine_of
 from online_perceptron.store.fingerprints import digest
 from online_perceptron.store.sources import files_digest, source_digest, versions
 from online_perceptron.tasks.batch import Batch
@@ -198,8 +199,10 @@ class FigurePlan:
         ]
         rules = {experiment.rule.definition for task in learning for experiment in experiments_in(task)}
         libraries = {name: version for module in modules.values() for name, version in versions(module).items()}
+        simulated = {each for task in self.tasks if (runs := task.runs()) for each in runs.experiments}
         return {
             "series": self.records,
+            "engines": sorted({*map(engine_of, simulated)}),
             "seed": self.context.seed if "simulation" in modules else None,
             "code": {stage: source_digest(module) for stage, module in modules.items()}
             | {"style": files_digest("figures/draw/*.mplstyle")}

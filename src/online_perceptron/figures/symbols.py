@@ -92,7 +92,9 @@ def without_mathematics(label: str) -> str:
     """A label in plain characters, for a page that has no TeX."""
 
     def characters(found: re.Match[str]) -> str:
-        text = re.sub(r"\\(hat|tilde|bar)\s*\{?(\\[a-zA-Z]+|\w)\}?", lambda mark: mark[2] + " " + ACCENTS[mark[1]], found[1])
+        text = re.sub(
+            r"\\(hat|tilde|bar)\s*\{?(\\[a-zA-Z]+|\w)\}?", lambda mark: mark[2] + " " + ACCENTS[mark[1]], found[1]
+        )
         text = re.sub(r"\\(?:math\w+|text\w*)|\\[,;! ]", "", text)
         text = re.sub(r"\\([a-zA-Z]+)", lambda command: SIGNS.get(command[1], command[1]), text)
         return re.sub(r"[{}]| (?=[\u0300-\u036f])", "", text)

@@ -42,17 +42,14 @@ KEYS = ("input_key", "drift_key", "label_key", "synapse_key")
 SHARED = (
     *("size", "alpha", "wedge", "noise", "field_noise", "drift", "evasion", "queries", *PARAMETERS),
     *("rate", "relative", "shrink", "cosine", "sine", "synaptic_deviation", "evasion_cosine", "evasion_sine"),  # a step
-    *("decay", "synaptic_noise", "annealing", "optimal", "scale_free", "begin", "unit", "gain"),  # the flow
 )
 COUNTS = (
     *("count", "failed"),  # how many lanes are in use, and whether the rule has raised an exception
     *("rows", "chunks", "rewritten", "must_rewrite", "measuring"),  # the ±1 pass
-    *("memories", "splits", "coarse", "kink_count"),  # the flow
 )
 ADDRESSES = (
     *("address", "rule_kernel", "sums"),
     *("vectors", "students", "keys", "signs", "real", "in_use"),  # the ±1 pass
-    *("scratch", "kinks", "weigh_kernel"),  # the flow
 )
 
 LAYOUT: Any = np.dtype(

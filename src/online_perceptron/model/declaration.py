@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 from online_perceptron import limits
 from online_perceptron.errors import InputError, RuleError, unknown
-from online_perceptron.model.state import EXCESSES, FURTHER_INPUTS, INPUTS, QUANTITIES
+from online_perceptron.model.state import EXCESSES, FURTHER_INPUTS, FURTHER_VARIABLES, INPUTS, QUANTITIES
 from online_perceptron.model.values import Allowed
 from online_perceptron.store.fingerprints import Walk, digest, plain_function
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 Formula = Callable[..., Any]
 
-RESERVED = (*QUANTITIES, *EXCESSES, "run")
+RESERVED = (*QUANTITIES, *FURTHER_VARIABLES, *EXCESSES, "run")
 IRREPRODUCIBLE = ("random", "_random", "numpy.random", "secrets", "time")
 # What the engines apply to any rule that is not scale-free.
 RATE = Allowed(above=0, words={"optimal": "", "annealed": ""})
@@ -209,7 +209,7 @@ def rule(modulation: Formula | None = None, /, **traits: Any) -> Any:
             for one memory, named `memory`.
         learns_from_queries: False refuses queries, whose stability is always 0.
         least_overlap: For a rule that is singular at R = 0. Theory leaves from this overlap,
-            and a start below 0 is refused.
+            also after it has fallen below. A start below 0 is refused.
         optimal_decay: A function of the experiment and the drift that gives `decay: optimal`.
     """
     if modulation is None:

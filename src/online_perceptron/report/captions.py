@@ -34,7 +34,8 @@ class Captions:
     def _figure(self, name: str) -> str:
         provenance = self._fresh(name).provenance
         rows = [*map(in_words, provenance["series"])]
-        facts = {"seed": provenance["seed"], **provenance["code"], **provenance["versions"]}
+        engines = ", ".join(provenance["engines"]) or None
+        facts = {"seed": provenance["seed"], "engines": engines, **provenance["code"], **provenance["versions"]}
         return render("figure.rst.jinja", entry=Entry.of(self.plan(name)), rows=rows, facts=facts)
 
     def _claims(self) -> str:

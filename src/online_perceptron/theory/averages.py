@@ -118,6 +118,8 @@ def show(lanes: Lanes, overlap: float, spread: float) -> None:
 def average(grid: Grid) -> int:
     """Fill in the means of the rule's own function, and of its memories' changes."""
     lanes, overlap, spread, memory_means = lanes_at(grid.lanes), grid.overlap, grid.spread, reals_at(grid.memory_means)
+    if lanes.failed:  # The lanes keep the nodes at which the rule raised an exception, for the message.
+        return 1
     parts = 1 if grid.queries else grid.splits * place_panels(grid, lanes, overlap, spread)
     changes = reals_at(lanes.memory_0_change)
     noise, signal = lanes.noise, 1 - 2 * lanes.noise
@@ -131,7 +133,8 @@ def average(grid: Grid) -> int:
         if overlap < grid.lowest_overlap:
             show(lanes, grid.lowest_overlap, 1.0)
         if not call(grid.rule_kernel, lanes):
-            pull = math.nan
+            grid.pull, lanes.failed = math.nan, 1
+            return 1
         for lane in range(lanes.count):
             weighted, stability = lanes.modulation[lane] * lanes.weight[lane], lanes.stability[lane]
             pull += weighted * lanes.pull[lane]

@@ -77,6 +77,9 @@ def velocity(variables: Floats, clock: float, address: int, result: Floats) -> N
     setting, state = setting_at(address), reals_at(address)
     grid = grid_at(setting.grid)
     lanes = lanes_at(grid.lanes)
+    if lanes.failed:
+        result[:] = math.nan
+        return
     time = setting.unit * math.expm1(clamped(clock, 600.0)) if setting.unit else clock
     for index in range(FIRST_MEMORY):
         state[index] = variables[index]

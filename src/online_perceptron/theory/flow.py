@@ -157,7 +157,13 @@ class Flow:
         """The variables' change for each unit of α."""
         result = np.empty(len(variables))
         self.velocity(variables, time, self.address, result)
+        self.check()
         return result
+
+    def check(self) -> None:
+        """Raise the exception that the rule has raised, if any. A solver sees it only as NaN."""
+        if self._lanes["failed"]:
+            raise self.rule.fault(self._lanes)
 
     def relative_rate(self, time: float, variables: Floats) -> float:
         """g/l."""

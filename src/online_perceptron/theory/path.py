@@ -77,6 +77,7 @@ class Path:
         tolerance = min(self.tolerance * 100 ** min(self._setbacks, 2), LOOSEST) if self._setbacks else self.tolerance
         solver, self._solver = self._solver, solve
         leg = resolved(solver, self.flow, self.time, self.variables, times, tolerance)
+        self.flow.check()
         has_failed, known = len(leg.rows) < len(times), self.oscillation
         if known and known.centre is None:  # It may have died away.
             now = oscillation(self.flow, leg.time, leg.variables, 10 * known.period)

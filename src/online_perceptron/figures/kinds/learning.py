@@ -26,7 +26,7 @@ from online_perceptron.model.bounds import checked_bounds
 from online_perceptron.model.experiment import RUNS, SIZE, Experiment
 from online_perceptron.model.learner import Learner
 from online_perceptron.model.quantities import measurable
-from online_perceptron.model.state import EXCESSES
+from online_perceptron.model.state import EXCESSES, FURTHER_VARIABLES
 from online_perceptron.model.teacher import Floats
 from online_perceptron.model.values import Allowed, is_list
 from online_perceptron.simulation.statistics import BATCH
@@ -118,7 +118,7 @@ class WithTheory(Kind):
         with located(*series.path):
             case.experiment.check_theory(series.quantities.values())
         experiment = for_theory(case.experiment)
-        slow = {"log_length", *experiment.rule.definition.memories} & {*series.quantities.values()}
+        slow = {"log_length", *FURTHER_VARIABLES, *experiment.rule.definition.memories} & {*series.quantities.values()}
         return self.optimized(
             series, Limit(experiment, tuple(sorted(slow))) if alpha is None else Curve(experiment, alpha), [case]
         )
