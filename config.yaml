@@ -571,7 +571,8 @@ figures:
       title: Below the bound
       caption: >-
         KC's bound holds for students that keep one vector. The Bayesian learner keeps a covariance too, and goes below it.
-        (a) With a still teacher its error ends a third below the bound. (b, c) Under drift it saturates too, and
+        (a) With a still teacher its error ends a third below the bound, and above the asymptote of the off-line Bayes
+        rule, which keeps every example. (b, c) Under drift it saturates too, and
         (d) its lead is then about 5% at most. Lines are theory. Markers are simulations at N = 64, where both students do a little
         better than at N = ∞. The circles are KC's benchmark.
       size: 64
@@ -581,7 +582,10 @@ figures:
         bound: {rule: expected_stability, color: black, line: dashed, marker: circle}
         Bayesian: {rule: bayesian, color: red, line: solid, marker: square}
       panels:
-        still teacher: &against_alpha {alpha: [1, 100], points: 9, x: {scale: log}}
+        still teacher:
+          <<: &against_alpha {alpha: [1, 100], points: 9, x: {scale: log}}
+          series:
+            off-line Bayes: {power_law: {factor: 0.442, power: -1}, label: 'off-line, $0.442/\alpha$'}
         $T = 0.003$: {<<: *against_alpha, experiment: {drift: 0.003}}
         saturation:
           <<: &against_drift

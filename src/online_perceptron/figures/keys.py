@@ -16,18 +16,19 @@ from online_perceptron.model.values import Strict
 Show: Any = Literal[tuple(dict.fromkeys(show for kind in KINDS for show in kind.SHOWS))]
 _FIELDS: dict[str, Any] = {key: (field.annotation, field) for kind in KINDS for key, field in kind.model_fields.items()}
 _FIELDS["show"] = Show, _FIELDS["show"][1]
+_OF_A_SERIES = [*LOOKS, *(kind.CHOSEN_BY for kind in KINDS if kind.CHOSEN_BY)]
 
 Settings: Any = create_model(
     "Settings",
     __base__=Strict,
     __doc__="Keys that a figure sets for all its series, and that a series may set for itself.",
-    **{key: field for key, field in _FIELDS.items() if key not in LOOKS},
+    **{key: field for key, field in _FIELDS.items() if key not in _OF_A_SERIES},
 )
 Looks: Any = create_model(
     "Looks",
     __base__=Strict,
     __doc__="How a series is drawn. What is left out is chosen in turn.",
-    **{key: _FIELDS[key] for key in LOOKS},
+    **{key: _FIELDS[key] for key in _OF_A_SERIES},
 )
 
 

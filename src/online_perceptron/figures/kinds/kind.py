@@ -15,8 +15,8 @@ from online_perceptron.figures.table import Rows
 from online_perceptron.model.values import Strict
 from online_perceptron.tasks.task import Task
 
-# Only a series can set these. A figure may set any other key of a kind, for all its series.
-LOOKS = ("label", "color", "line", "marker", "data", "filled")
+# Only a series can set these, and the key that chooses its kind. A figure may set any other, for all its series.
+LOOKS = ("label", "color", "line", "marker", "filled")
 
 
 class Shown(NamedTuple):
@@ -74,7 +74,7 @@ class Kind(Strict):
 
     def recorded(self, series: Series) -> list[str]:
         """The settings that its numbers depend on."""
-        return [key for key in type(self).model_fields if key not in (*LOOKS, "show", "sweep")]
+        return [key for key in type(self).model_fields if key not in (*LOOKS, self.CHOSEN_BY, "show", "sweep")]
 
     def in_words(self, series: Series, symbols: Symbols) -> list[str]:
         """What the figure's description says of it, besides its experiment and its runs."""
