@@ -586,13 +586,13 @@ figures:
           <<: &against_alpha {alpha: [1, 100], points: 9, x: {scale: log}}
           series:
             off-line Bayes: {power_law: {factor: 0.442, power: -1}, label: 'off-line, $0.442/\alpha$'}
-        $T = 0.003$: {<<: *against_alpha, experiment: {drift: 0.003}}
+        $T = 0.003$: {<<: *against_alpha, alpha: [1, 50], experiment: {drift: 0.003}}
         saturation:
           <<: &against_drift
-            alpha: 60
-            average_over: 35
-            sweep: {drift: {from: 1e-3, to: 1, points: 13, scale: log}}
-            simulate_at: [0.003, 0.01, 0.04, 0.2, 1]
+            alpha: 50
+            average_over: 25
+            sweep: {drift: {from: 1e-3, to: 1, points: 10, scale: log}}
+            simulate_at: [0.01, 0.1, 1]
             x: drift
           y: {label: 'saturation error $\epsilon_g^\infty$'}
         the lead at saturation:
