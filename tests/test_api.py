@@ -128,7 +128,7 @@ def test_plot_draws_the_numbers_of_the_engines():
     theory, simulation = (line.get_xydata()[-1] for line in axes.lines[:2])
     assert theory == pytest.approx([4, op.integrate(HEBB, 4).overlap[0]])
     assert simulation == pytest.approx([4, op.simulate(HEBB, 4, 50).overlap[0]])
-    assert len(axes.figure.legends[0].get_texts()) == 2
+    assert len(axes.get_legend().get_texts()) == 2
     pyplot.close(axes.figure)
 
 

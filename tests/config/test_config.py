@@ -117,7 +117,7 @@ def test_size_and_runs_replace_every_figure_s_own_but_not_the_claims(plan):
 
 def test_a_series_without_a_theory_shows_its_simulation(plan):
     build = plan(CLEAN.replace("hebb", "{name: self_adaptive, omega: size}"))
-    assert [trace.kind for trace in build.plan("a/b").drawing.panels[0].traces] == ["simulation"]
+    assert [trace.source for trace in build.plan("a/b").drawing.panels[0].traces] == ["simulation"]
 
 
 def test_a_rule_that_lacks_the_swept_parameter_stays_out_of_the_family(plan):
@@ -242,22 +242,22 @@ def test_a_series_null_removes_the_figure_s_key(plan):
 def test_show_is_a_switch(plan):
     figure = "figures: {a: {b: {alpha: 5, runs: 9, points: 3, show: %s, series: {s: {rule: hebb, marker: star, line: dotted}}}}}"
     for show in ("theory", "simulation"):
-        assert [trace.kind for trace in plan(figure % show).plan("a/b").drawing.panels[0].traces] == [show]
+        assert [trace.source for trace in plan(figure % show).plan("a/b").drawing.panels[0].traces] == [show]
 
 
 def test_like_starts_from_another_figure_as_it_is_after_the_overlays(plan):
     build = plan("figures: {mine: {f: {like: drifting/fig01, runs: 7}}, drifting: {fig01: {experiment: {drift: 0.3}}}}")
     mine, theirs = records(build, "mine/f"), records(build)
     assert mine["Hebb"] == theirs["Hebb"] | {"runs": 7}
-    assert (mine["Hebb"]["experiment"]["drift"], build.plan("mine/f").config.caption) == (0.3, "")
+    assert (mine["Hebb"]["experiment"]["drift"], build.plan("mine/f").keys.caption) == (0.3, "")
 
 
 def test_twenty_curves_have_twenty_looks(plan):
     build = plan(
         "figures: {a: {b: {alpha: 5, sweep: {drift: {from: 0, to: 1, points: 10}}, series: {H: {rule: hebb}, P: {rule: perceptron}}}}}"
     )
-    lines = [trace for trace in build.plan("a/b").drawing.panels[0].traces if trace.kind == "theory"]
-    assert len({(colour_of(trace.colour), trace.line) for trace in lines}) == 20
+    lines = [trace for trace in build.plan("a/b").drawing.panels[0].traces if trace.source == "theory"]
+    assert len({(colour_of(trace.colour), trace.shape.line) for trace in lines}) == 20
 
 
 NINE_BY_NINE = "l0: &l0 [1]\n" + "".join(f"l{n + 1}: &l{n + 1} [{', '.join([f'*l{n}'] * 9)}]\n" for n in range(9))
@@ -319,7 +319,9 @@ def test_each_rule_file_gets_its_own_helpers(plan, tmp_path):
 )
 def test_no_figure_of_ours_stands_in_the_way_of_an_overlay(plan, overlay):
     spread = plan(overlay, defaults=DEFAULTS).plan("beyond/wisconsin_spread")
-    assert sum(trace.shape == "run" for trace in spread.drawing.panels[0].traces) == (1 if overlay == "runs: 1" else 2)
+    assert sum(trace.shape.NAME == "run" for trace in spread.drawing.panels[0].traces) == (
+        1 if overlay == "runs: 1" else 2
+    )
 
 
 def test_a_figure_may_be_like_one_that_is_removed(plan):

@@ -1,4 +1,4 @@
-"""Change, misspell or blank any value: either the plan changes, or the input is refused."""
+"""Change, misspell or blank any value: the plan changes or the input is refused, unless nothing could mislead."""
 
 import copy
 import random
@@ -126,6 +126,14 @@ def test_every_value_counts(interface, tmp_path):
             return None
         return provenance["drawing"], provenance["table"]
 
+    def is_harmless(path, keys):
+        """A figure or a panel may say how much to compute, although none of its series computes that."""
+        key, *_ = path[2:] if path[0] == "panels" else path
+        kinds = [series.kind for series in interface(keys, tmp_path).series]
+        if key == "experiment":
+            return not any(kind.LEARNS for kind in kinds)
+        return key in ("alpha", "size", "runs", "points") and not any(hasattr(kind, key) for kind in kinds)
+
     chance, accepted = random.Random(interface.__name__), 0
     while accepted < 80:
         choices = figure(chance)
@@ -133,4 +141,7 @@ def test_every_value_counts(interface, tmp_path):
         if (before := effect(keys)) is not None:
             accepted += 1
             for variant, what in variants(choices, keys):
-                assert effect(variant) != before if what[0] == "changed" else effect(variant) is None, (what, keys)
+                if what[0] == "changed":
+                    assert effect(variant) != before or is_harmless(what[1:], keys), (what, keys)
+                else:
+                    assert effect(variant) is None, (what, keys)

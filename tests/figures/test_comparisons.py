@@ -17,7 +17,7 @@ def drawn(tmp_path):
     def drawn(**keys):
         usual = {"alpha": 60} if "sweep" in keys else {"alpha": 4, "points": 2}
         ((_, traces),) = page_of({"size": 25, "experiment": KEYS} | usual | keys, tmp_path)
-        return {trace.kind if trace.shape != "run" else columns["run"][0]: columns for trace, columns in traces}
+        return {trace.source if trace.shape.NAME != "run" else columns["run"][0]: columns for trace, columns in traces}
 
     return drawn
 
@@ -54,9 +54,11 @@ def test_any_quantity_on_either_axis(drawn):
     assert [found["x"][-1], found["y"][-1]] == pytest.approx([last.error, last.length])
 
 
-def test_a_value_that_cannot_be_drawn_is_an_error_and_no_gap(drawn):
+def test_a_value_that_cannot_be_drawn_is_an_error_and_no_gap(tmp_path):
     with pytest.raises(op.ComputationError, match="reaches inf"):
-        drawn(sweep={"decay": [0, 1, 2]}, x="decay", y="length", show="theory")
+        page_of(
+            {"experiment": KEYS, "sweep": {"decay": [0, 1, 2]}, "x": "decay", "y": "length", "show": "theory"}, tmp_path
+        )
 
 
 def test_a_rule_that_lacks_the_parameter_on_x_is_a_level_line(drawn):

@@ -175,7 +175,9 @@ def test_a_style_gives_the_exact_size_and_the_colours(tmp_path):
     build = planned(
         {"style": "mine.mplstyle", "figures": {"a": {"b": QUICK | {"style": {"figure.figsize": [5, 2.5]}}}}}
     )
-    pdf, png, svg, eps = render(page_of(QUICK, tmp_path), build.plan("a/b").styles, ["pdf", "png", "svg", "eps"])
+    pdf, png, svg, eps = render(
+        page_of(QUICK, tmp_path), [*build.plan("a/b").styles.values()], ["pdf", "png", "svg", "eps"]
+    )
     assert Image.open(io.BytesIO(png)).size == (500, 250)
     assert b"/MediaBox [ 0 0 360 180 ]" in pdf
     assert b'width="360pt" height="180pt"' in svg
@@ -199,44 +201,6 @@ def test_a_style_gives_the_exact_size_and_the_colours(tmp_path):
 def test_bad_looks_are_refused(keys, message):
     with pytest.raises(op.InputError, match=message):
         op.plot(HEBB, 1, **keys)
-
-
-CLEAN = "x,y,sem\n1,0.3,0.01\n2,0.25,0.02\n"
-
-
-def points(tmp_path, text):
-    (tmp_path / "points.csv").write_bytes(text.encode())
-    return figure(tmp_path, series={"theirs": {"data": "points.csv"}}).table[["x", "y", "sem"]].to_numpy().tolist()
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        CLEAN,
-        "\ufeff" + CLEAN.replace("\n", "\r\n"),
-        CLEAN.replace(",", ";"),
-        CLEAN.replace(",", "\t"),
-        CLEAN.replace(",", ", ") + "\n,,\n",
-        'Y,note,X,SEM\n0.3,"a, b",1,1e-2\n\n.25,,2.0,0.02',
-    ],
-)
-def test_data_as_people_save_it(tmp_path, text):
-    assert points(tmp_path, text) == [[1, 0.3, 0.01], [2, 0.25, 0.02]]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("x;y\n1;0.3\n\n2;0,25\n", "line 4: y is '0,25'.*decimal point"),
-        ("x,y\n1,0,3\n", "line 2"),
-        ("x,y\n1,\n", "line 2: y is ''"),
-        ("alpha,error\n1,2\n", "line 1 must name the columns"),
-        ("x,y,sem\n1,1,-1\n", "line 2: sem is -1"),
-    ],
-)
-def test_faulty_data_is_refused_by_file_and_line(tmp_path, text, message):
-    with pytest.raises(op.InputError, match=rf"theirs\.data: cannot read points\.csv: .*{message}"):
-        points(tmp_path, text)
 
 
 def test_plot_merges_its_keys_over_the_experiments():

@@ -65,7 +65,7 @@ EDITS = [
     ("rules.py", "0.4, 0.9", "0.6, 0.9", BOTH),
     ("helper.py", "0.25", "0.75", BOTH),
     (PACKAGE + "model/extra.py", "1.0", "1.125", ALL),
-    (PACKAGE + "theory/equations.py", "(lanes.overlap[0] * square)", "(lanes.overlap[0] * square * 2)", ALL),
+    (PACKAGE + "theory/equations.py", "(overlap * mean.square)", "(overlap * mean.square * 2)", ALL),
     (PACKAGE + "figures/table.py", "name: tally.sem for", "name: 2 * tally.sem for", set()),
     (
         PACKAGE + "figures/aggregation.py",
@@ -73,7 +73,7 @@ EDITS = [
         "(it := each.compute(load)) | {'y': it['y'] / 2}",
         set(),
     ),
-    (PACKAGE + "figures/draw/journal.mplstyle", "font.size: 9", "font.size: 8", set()),
+    (PACKAGE + "figures/draw/journal.mplstyle", "font.size: 8.5", "font.size: 8", set()),
     ("src/scipy-99.dist-info/METADATA", "", "", ALL),
 ]
 

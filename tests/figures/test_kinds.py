@@ -1,0 +1,109 @@
+"""What each kind of series takes, refuses and draws."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import planned
+from PIL import Image
+
+import online_perceptron as op
+
+HEBB = op.Experiment(rule="hebb", drift=0.1)
+MAP = {"experiment": {"rule": "hebb"}, "sweep": {"drift": [0.1, 1], "noise": [0, 0.2]}, "x": "drift", "y": "noise"}
+
+
+@pytest.fixture
+def figure(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def figure(**keys):
+        return op.Figure(planned({"figures": {"a": {"b": keys}}}, root=tmp_path).plan("a/b"), tmp_path / "results")
+
+    return figure
+
+
+def test_a_map_does_not_ignore_alpha(figure):
+    with pytest.raises(op.InputError, match=r"alpha: .*`stationary: false`"):
+        figure(**MAP, z="error", alpha=1)
+    first = figure(**MAP, z="error", alpha=1, stationary=False, average_over=1e-6).table.iloc[0]
+    assert first.z == pytest.approx(op.integrate(HEBB, 1).error[0], abs=1e-6)
+
+
+def test_a_limit_is_not_drawn_for_an_alpha_that_has_not_settled(figure):
+    with pytest.raises(op.ComputationError, match="have not settled"):
+        figure(experiment={"rule": "hebb"}, sweep={"drift": [0.1, 1]}, x="drift", show="theory", alpha=1)
+
+
+def test_a_harmless_inherited_key_passes_and_a_series_own_is_refused(figure, tmp_path):
+    (tmp_path / "p.csv").write_text("x,y\n1,0.5\n2,0.4\n")
+    assert figure(alpha=3, runs=8, series={"P": {"data": "p.csv"}}).table.y.tolist() == [0.5, 0.4]
+    with pytest.raises(op.InputError, match=r"series\.P\.alpha: a series of data does not take this key"):
+        figure(series={"P": {"data": "p.csv", "alpha": 3}})
+    with pytest.raises(op.InputError, match="quantiles: this value would have no effect"):
+        figure(quantiles=[0.1, 0.9], series={"P": {"data": "p.csv"}})
+
+
+@pytest.mark.parametrize("alpha", [30, 300])
+def test_quantiles_against_a_parameter_are_of_the_runs_and_not_of_their_time_averages(figure, alpha):
+    keys = {"experiment": {"rule": "expected_stability"}, "sweep": {"drift": [0.5]}, "x": "drift", "size": 50}
+    row = figure(**keys, show="simulation", quantiles=[0.1, 0.9], alpha=alpha, runs=400).table.iloc[0]
+    errors = op.simulate_runs(op.Experiment(rule="expected_stability", drift=0.5), 30, 50, 4000, seed=2).error
+    assert row.high - row.low == pytest.approx(errors.quantile(0.9) - errors.quantile(0.1), rel=0.2)
+
+
+@pytest.mark.parametrize("name", ["high", "y"])
+def test_an_optimized_parameter_overwrites_no_column(figure, name):
+    def with_high(high=0.3):
+        return high
+
+    def with_y(y=0.3):
+        return y
+
+    rule = op.rule(scale_free=True)({"high": with_high, "y": with_y}[name])
+    keys = {"experiment": {"rule": rule}, "sweep": {"drift": [0.1, 0.5]}, "x": "drift", "alpha": 40, "size": 20}
+    table = figure(**keys, runs=8, optimize={name: [0.1, 3]}, quantiles=[0.1, 0.9]).table
+    best = op.optimize(op.Experiment(rule=rule, drift=0.1), {name: (0.1, 3)})
+    assert (table[f"optimized {name}"][0], table.y[0]) == pytest.approx((getattr(best, name), best.error))
+    assert table.query("kind == 'simulation'").high.between(0.15, 0.45).all()
+
+
+def test_a_grid_of_sizes_is_rounded_and_a_pandas_series_is_a_sweep(figure):
+    keys = {"experiment": {"rule": "hebb"}, "alpha": 1, "points": 1, "runs": 2, "show": "simulation"}
+    sizes = figure(**keys, sweep={"size": {"from": 10, "to": 1000, "points": 5, "scale": "log"}}).table["size"]
+    assert sizes.unique().tolist() == [10, 32, 100, 316, 1000]
+    assert figure(**keys, sweep={"drift": pd.Series([0.1, 0.2], [5, 6])}).table.drift.unique().tolist() == [0.1, 0.2]
+
+
+def test_a_slip_in_changing_a_figure_is_told_what_to_write(figure):
+    with pytest.raises(op.InputError, match=r"Write `experiment: \{wedge: \.\.\.\}`"):
+        op.figure("drifting/fig05", wedge=1)
+    with pytest.raises(op.ComputationError, match=r"write `series: \{fixed point: null\}`"):
+        op.figure("nonmonotonic/fig05", experiment={"wedge": "inf"}, runs=2)
+
+
+def test_the_rate_of_a_rule_with_its_own_schedule_is_refused(figure):
+    @op.rule
+    def cooling(alpha):
+        return 1 / (1 + alpha)
+
+    with pytest.raises(op.InputError, match="sets the size of its own steps"):
+        figure(experiment={"rule": cooling}, alpha=5, y="rate")
+
+
+def test_a_power_law_spans_the_other_series_and_stays_beneath_their_top(figure):
+    series = {"Hebb": {"rule": "hebb", "show": "theory"}, "law": {"power_law": {"factor": 0.8, "power": -0.5}}}
+    found = figure(alpha=[1, 100], x={"scale": "log"}, series=series)
+    law, top = found.table.query("series == 'law'"), found.table.query("series == 'Hebb'").y.max()
+    np.testing.assert_allclose(law.y, 0.8 / np.sqrt(law.x))
+    assert law.x.max() == pytest.approx(100)
+    assert 0.97 * top < law.y.max() <= top
+    assert "0.8" in found.description
+
+
+def test_a_notebook_shows_the_picture(figure):
+    png, metadata = figure(experiment={"rule": "hebb"}, alpha=1, show="theory")._repr_png_()
+    picture = Image.open(io.BytesIO(png))
+    assert picture.width // 2 == metadata["width"]
+    assert np.ptp(np.asarray(picture.convert("L"))) == 255
