@@ -3,7 +3,7 @@
 
 from online_perceptron.runner.adapter import Adapter as _Adapter
 
-_perceptron = _Adapter(workflow, config)
+_perceptron = _Adapter(workflow, lambda: config)
 
 if not _perceptron.is_included:
 
@@ -14,7 +14,6 @@ rule:
     """Every figure, the claims and the report."""
     name:
         "all_figures" if _perceptron.is_included else "all"
-    default_target: not _perceptron.is_included
     input:
         _perceptron.everything,
 

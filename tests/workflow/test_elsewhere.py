@@ -42,6 +42,7 @@ def test_as_a_module_of_another_workflow(clean, tmp_path):
     host.write(
         "Snakefile",
         "import online_perceptron as op, yaml\n"
+        "rule first:\n    shell: 'true'\n"
         "module perceptron:\n"
         "    snakefile: op.snakefile()\n"
         "    config: yaml.safe_load(open('study.yaml'))\n"
@@ -49,6 +50,7 @@ def test_as_a_module_of_another_workflow(clean, tmp_path):
         "use rule * from perceptron as perceptron_*\n",
     )
     targets = [f"study/{target}" for target in TARGETS]
+    assert host.build("--cores", 2, targets=[]) == {"first": 1}, "the host keeps its default target"
     assert host.build("--cores", 2, targets=targets)["perceptron_plot"] == 3
     assert Project(tmp_path / "study", None, ()).figures() == clean.figures()
     assert not host.build("--cores", 2, targets=targets)

@@ -53,9 +53,10 @@ HOST = """\
 import online_perceptron as op
 configfile: "config/config.yaml"
 jobs, group = ["a"], "mine"
-config["runs"] = 7
+config["runs"] = 5
 include: op.snakefile()
 config["figures"]["study"]["f"]["size"] = 11
+config = config | {"runs": 7}
 
 rule all:
     input: "figures/study/f.pdf", "figures/study/f.svg"
@@ -146,6 +147,8 @@ def test_touching_tells_the_truth_and_leaves_nothing_stale(built):
     assert "Touched figures/mine/curves.pdf" in output
     assert built.build()["plot"] == 1
     assert built.figures()["mine/curves.csv"] != before["mine/curves.csv"]
+    built.edit("config.yaml", "      alpha: 20\n", "")
+    assert "--touch cannot mark it as done" in built.run(*TARGETS, "--touch", succeeds=False)
 
 
 def test_batches_make_the_whole(clean, tmp_path):

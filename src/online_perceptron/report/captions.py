@@ -46,6 +46,7 @@ class Captions:
         product = self.product(name)
         if not product.is_fresh():
             raise PerceptronError(
-                f"{product.files[0]} is out of date. Build first, with the same config as the report."
+                f"{product.files[0]} is out of date, or results/ no longer shows that it is not. "
+                "Build first, with the same config as the report."
             )
         return product

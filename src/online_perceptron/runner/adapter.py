@@ -52,12 +52,13 @@ class Adapter:
     settle: Any  # The Snakefile puts its checkpoint here.
 
     @stopping_on_bad_input()
-    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
+    def __init__(self, workflow: Any, config: Callable[[], Mapping[str, Any]]) -> None:
+        """`config` is a function, since a Snakefile may give that name to a new mapping after it has included ours."""
         self.snakemake, self._config = Snakemake(workflow), config
         self.is_included = self.snakemake.is_included
         if self.snakemake.is_main_process and not self.snakemake.is_module:
             launch.refuse_repeated_options(sys.argv[1:])
-        self._as_included = Config(layers_of(config, self.snakemake), allow_other_keys=True)
+        self._as_included = Config(layers_of(config(), self.snakemake), allow_other_keys=True)
         self.resources = Resources(self._sharing_resources)
         self.rules: list[Any] = []  # These are ours, and run in threads.
         self.planned: dict[str, bool] = {}  # This holds each product of the build, and whether it is fresh.
@@ -105,7 +106,7 @@ class Adapter:
 
     def _final_config(self) -> Config:
         """The user's Snakefile may have changed `config` after it included ours."""
-        config, layers = self._as_included, layers_of(self._config, self.snakemake)
+        config, layers = self._as_included, layers_of(self._config(), self.snakemake)
         if repr(layers) != config.as_given:
             config = Config(layers, allow_other_keys=True)
         if added := sorted(config.figures.keys() - self._as_included.figures.keys()):
@@ -194,6 +195,8 @@ class Adapter:
                 self.planned[name] = False
                 self.snakemake.force(self.build.files_of(name))
             self.settle.get(settling=Path(job.path).stem)
+            if self.build.is_waiting(figure):  # --touch passes the checkpoint without running it.
+                raise PerceptronError(f"{figure} has no results yet, so --touch cannot mark it as done. Build it.")
 
     def _check_figure(self, name: str) -> None:
         """Refuse a missing file, and the labels, colours and styles that Matplotlib would, before any job runs."""

@@ -51,7 +51,8 @@ class Snakemake:
         """The names of the folders in which the user has forced a rule's output, or a file."""
         dag = self._workflow.dag
         outputs = [*dag.forcefiles, *(output for rule in dag.forcerules for output in rule.output)]
-        return {Path(output).parent.name for output in outputs}
+        # The pattern of a wildcard may hold a slash.
+        return {Path(output.partition("{")[0] + "_").parent.name for output in outputs}
 
     @property
     def submits_arrays(self) -> bool:
