@@ -15,6 +15,7 @@ from helpers import ROOT, assert_within_errors
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import online_perceptron as op
+from online_perceptron.model.declaration import RULES
 from online_perceptron.simulation import costs
 
 START = {"overlap": 0.3, "length": 2, "alpha": 1}
@@ -133,6 +134,13 @@ def test_its_digest_covers_its_state_and_its_theory():
 
     assert declared() == declared()
     assert len({declared(), declared(step=2.0), declared(first=1.0), declared(overlap=0.6)}) == 4
+
+
+def test_the_built_in_digests_are_the_same_in_another_process():
+    built_in = [rule for rule in RULES.values() if rule.is_built_in]
+    code = "from online_perceptron.model.declaration import RULES; print(*(rule.digest() for rule in RULES.values()))"
+    done = subprocess.run([sys.executable, "-c", code], stdout=-1, check=True, text=True)
+    assert done.stdout.split() == [rule.digest() for rule in built_in]
 
 
 FAULTS = {

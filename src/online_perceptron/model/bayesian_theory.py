@@ -4,6 +4,8 @@ It follows G(y) = tr[C (1 + yC)⁻¹]/N, and assumes that the belief stays calib
 The variables are ln s², and f = G/(s² (1 - t)) at Chebyshev points of t = ys²/(1 + ys²). At both ends f is 1.
 """
 
+from __future__ import annotations  # The inner functions' annotations would otherwise count in the learner's digest.
+
 import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -24,7 +26,7 @@ LEAST_DRIFT = 1e-40
 FORGOTTEN = 20
 
 
-def calibrated_overlaps(experiment: "Experiment", alpha: Floats) -> Floats | None:
+def calibrated_overlaps(experiment: Experiment, alpha: Floats) -> Floats | None:
     """R at each rising α. None if the learner is not told all that happens, and so cannot stay calibrated."""
     untold = experiment.field_noise or experiment.evasion or experiment.synaptic_noise or experiment.switches
     if untold or experiment.wedge < math.inf or experiment.start != "tabula_rasa":
@@ -43,7 +45,7 @@ def calibrated_overlaps(experiment: "Experiment", alpha: Floats) -> Floats | Non
     return np.sqrt(abs(np.expm1(log_variance)))
 
 
-def follow(variables: Floats, times: Floats, phase: "Phase", queries: bool) -> Floats:
+def follow(variables: Floats, times: Floats, phase: Phase, queries: bool) -> Floats:
     """The variables in a column for each time since the phase began."""
     from scipy.integrate import solve_ivp
 
