@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import online_perceptron as op
 from online_perceptron.model.declaration import RULES
+from online_perceptron.model.teacher import Floats
 from online_perceptron.simulation import costs
 
 START = {"overlap": 0.3, "length": 2, "alpha": 1}
@@ -134,6 +135,16 @@ def test_its_digest_covers_its_state_and_its_theory():
 
     assert declared() == declared()
     assert len({declared(), declared(step=2.0), declared(first=1.0), declared(overlap=0.6)}) == 4
+
+
+def test_annotations_in_a_theory_leave_no_doubt_in_its_digest():
+    def theory(experiment, alpha):
+        def inner(x: Floats):
+            return x
+
+        return inner(alpha)
+
+    assert op.learner(theory=theory)(idle.learn).walk().doubts == []
 
 
 def test_the_built_in_digests_are_the_same_in_another_process():

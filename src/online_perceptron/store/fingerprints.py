@@ -11,7 +11,7 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, GenericAlias, ModuleType
 from typing import Any
 
 import numpy as np
@@ -145,6 +145,8 @@ class Walk:
             self._visit(None if isinstance(owner, ModuleType) else owner)
             if isinstance(value, FunctionType) and "<locals>" in value.__qualname__:
                 self._visit(_cells(value))
+        elif isinstance(value, GenericAlias):  # such as NDArray[float], in the annotations of an inner function
+            self._visit([value.__origin__, value.__args__])
         elif isinstance(value, property | functools.cached_property | staticmethod | classmethod):
             self._visit([getattr(value, name, None) for name in ("fget", "func", "__func__")])
         elif any(module_of(kind).startswith(("numba.", "llvmlite.")) for kind in type(value).__mro__):
