@@ -44,7 +44,9 @@ def stopping_on_bad_input() -> Iterator[None]:
     try:
         yield
     except PerceptronError as error:
-        sys.exit(f"Error: {error}")
+        # After a checkpoint Snakemake takes an exit for the user's wish, and would drop its message.
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)
 
 
 class Adapter:
