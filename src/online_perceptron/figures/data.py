@@ -1,11 +1,13 @@
 """Reads a user's file of points, as NumPy, gnuplot, R or a spreadsheet saves it."""
 
 import csv
+import itertools
 import math
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +17,9 @@ from online_perceptron.figures.slopes import weighted_fit
 from online_perceptron.model.values import as_number
 
 COLUMNS = ("x", "y", "sem")
-SEPARATORS = "\t;, "
+SEPARATORS = "\t;,| "
 COMMENTS = ("#", "%")
-MISSING = ("", "nan", "na", "n/a", "#n/a", "#nv", "-", "?")
+MISSING = ("", "nan", "na", "n/a", "-", "?")
 # The header and the first numbers must lie within this many lines.
 OPENING_LINES = 1000
 # A title may name x and y too, as in "y against x".
@@ -48,6 +50,19 @@ class Layout(NamedTuple):
     separator: str
     skipped: int
 
+    def holds_a_point(self, line: str) -> bool:
+        named = dict(zip(self.names, _cells([line], self.separator), strict=False))
+        return all(_is_number(named.get(name, "")) for name in "xy")
+
+    def begins_with_a_cell(self, line: str) -> bool:
+        """A spreadsheet's row may look like a comment. It begins with an error such as #N/A, or a name such as #3."""
+        if self.separator == " ":
+            return False
+        if self.names[0] not in COLUMNS:
+            return self.holds_a_point(line)
+        first, *others = line.split(self.separator)
+        return bool(re.fullmatch(r"#[^a-z\d\s.+-][^a-z\s]*", first)) and any(map(_is_number, others))
+
 
 def read(path: Path, logarithmic: tuple[str, ...]) -> dict[str, np.ndarray]:
     if path.stat().st_size > limits.DATA_BYTES:
@@ -55,37 +70,44 @@ def read(path: Path, logarithmic: tuple[str, ...]) -> dict[str, np.ndarray]:
     # Only numbers and the names x, y and sem are read, so a title or a note may be in any code page.
     lines = path.read_text("utf-8-sig", errors="replace").split("\n")
     layout = _layout(lines[:OPENING_LINES])
+    rows = dict(_rows(lines, layout))
+    if not rows:
+        raise ValueError(f"there is no line of numbers after line {layout.skipped}.")
+    _refuse_uneven_rows(rows, layout)
     cells: dict[tuple[int, str], str] = {}
-    reader = _reader(["" if _is_comment(line) else line for line in lines[layout.skipped :]], layout.separator)
-    for row in map(_trimmed, reader):
-        number = layout.skipped + reader.line_num
-        if len(row) > len(layout.names):
-            advice = " A decimal comma needs semicolons or tabs between the columns." if layout.separator == "," else ""
-            raise ValueError(f"line {number} has {len(row)} values for {len(layout.names)} columns.{advice}")
+    for number, row in rows.items():
         named = dict(zip(layout.names, row, strict=False))
-        cells |= {(number, name): named.get(name, "") for name in COLUMNS if row}
+        is_undefined = layout.separator == " " and named.get("type") == "u"  # gnuplot writes a false y there.
+        cells |= {} if is_undefined else {(number, name): named.get(name, "") for name in COLUMNS}
     _refuse_unclear_commas(cells)
     numbers = [_number(cell, *place, place[1] in logarithmic) for place, cell in cells.items()]
     return dict(zip(COLUMNS, np.reshape(numbers, (-1, len(COLUMNS))).T, strict=True))
 
 
-def _reader(lines: list[str], separator: str) -> Any:
+def _rows(lines: list[str], layout: Layout) -> Iterator[tuple[int, list[str]]]:
+    """The number of each line that is no comment, and its cells."""
+    numbered = enumerate(lines[layout.skipped :], layout.skipped + 1)
+    for number, line in numbered:
+        if _is_comment(line) and not layout.begins_with_a_cell(line):
+            if (other := _header([line], number)) and {*other.names[:2]} <= {*layout.names}:
+                raise ValueError(f"line {number} begins a second table. Give each series a file of its own.")
+            continue
+        try:
+            row = _cells(itertools.chain([line], (more for _, more in numbered)), layout.separator, strict=True)
+        except csv.Error:
+            raise ValueError(f"line {number} has a quotation mark that is not closed at the end of a cell.") from None
+        while row and (not row[-1] or (len(row) > len(layout.names) and row[-1].startswith("#"))):
+            row.pop()
+        if row:
+            yield number, row
+
+
+def _cells(lines: Iterable[str], separator: str, strict: bool = False) -> list[str]:
+    """The first row. It goes on in the next line only within quotation marks."""
     if separator == " ":
-        lines = [line.expandtabs(1).strip() for line in lines]
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def _trimmed(row: list[str]) -> list[str]:
-    """Without spaces around the cells, and without the empty cells and the comment that end the row."""
-    cells = [cell.strip() for cell in row]
-    cells = cells[: next((index for index, cell in enumerate(cells) if cell == "#" or cell[:2] == "# "), None)]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    return _trimmed(next(_reader([line], separator), []))
+        lines = (re.sub(r'\s#[^"]*$', "", line).expandtabs(1).strip() for line in lines)
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=strict)
+    return [cell.strip() for cell in next(reader, [])]
 
 
 def _is_comment(line: str) -> bool:
@@ -96,47 +118,67 @@ def _is_number(cell: str) -> bool:
     return math.isfinite(as_number(cell.replace(",", ".")))
 
 
-def _header(line: str) -> tuple[list[str], str] | None:
-    """The names in a line and what parts them, if it names x and y once each."""
+def _header(lines: list[str], index: int) -> Layout | None:
+    """The layout that the first of these lines gives, if it names x and y once each."""
+    is_comment = _is_comment(lines[0])
     for separator in SEPARATORS:
-        names = [name.strip("'").lower() for name in _cells(line.lstrip("#% "), separator)]
-        is_a_title = separator == " " and TITLE_WORDS & {*names}
+        cells = _cells([lines[0].lstrip("#% "), *([] if is_comment else lines[1:])], separator)
+        names = [name.strip("'# ").lower() for name in cells]
+        # "y against x" has this form in most languages.
+        is_a_title = separator == " " and (TITLE_WORDS & {*names} or (is_comment and names[::2] == ["y", "x"]))
         if names.count("x") == names.count("y") == 1 and names.count("sem") <= 1 and not is_a_title:
-            return names, separator
+            return Layout(names, separator, index + 1 + sum(cell.count("\n") for cell in cells))
     return None
 
 
 def _layout(lines: list[str]) -> Layout:
-    if any("\0" in line for line in lines):
-        raise ValueError("it is not UTF-8 text. Save it as CSV in UTF-8.")
-    filled = [(index, line) for index, line in enumerate(lines) if line.strip(SEPARATORS)]
-    header, at = None, 0
-    for index, line in filled:
-        # A header that is no comment holds for good. Of those in comments, the last does.
-        if (found := _header(line)) and not (header and not _is_comment(lines[at])):
-            header, at = found, index
-        elif header and not _is_comment(line):
-            return _beneath(*header, _is_comment(lines[at]), line, index)
-    if header:
-        raise ValueError(f"there is no line of numbers after line {at + 1}.")
-    index, line = next(((index, line) for index, line in filled if not _is_comment(line)), (0, ""))
+    """The header is the last line above the numbers that names x and y. One in a comment yields to any other."""
+    if number := next((number for number, line in enumerate(lines, 1) if "\0" in line), None):
+        raise ValueError(
+            f"line {number} is not UTF-8 text. Save it as CSV in UTF-8, not as Unicode text or a workbook."
+        )
+    header, is_comment = None, True
+    for index, line in enumerate(lines):
+        if header and index < header.skipped:  # A heading in quotation marks has several lines.
+            continue
+        if header and not _is_comment(line) and (fitting := _fitted(header, is_comment, line)):
+            return fitting
+        if (is_comment or not _is_comment(line)) and (found := _header(lines[index:], index)):
+            header, is_comment = found, _is_comment(line)
+    return header or _without_a_header(lines)
+
+
+def _fitted(header: Layout, is_comment: bool, line: str) -> Layout | None:
+    """The layout by which the line holds a point, if there is any."""
+    if line.startswith('"') and len(_cells([line], header.separator)) == len(header.names) + 1:
+        header = header._replace(names=["", *header.names])  # R's write.table has no heading for the rows' names.
+    # np.savetxt writes the header as it was typed, whatever parts the numbers.
+    layouts = (header._replace(separator=each) for each in (SEPARATORS if is_comment else header.separator))
+    return next((layout for layout in layouts if layout.holds_a_point(line)), None)
+
+
+def _without_a_header(lines: list[str]) -> Layout:
+    """Two columns are x and y. A third could be anything."""
+    filled = ((index, line) for index, line in enumerate(lines) if line.strip(SEPARATORS) and not _is_comment(line))
+    index, line = next(filled, (0, ""))
     for separator in SEPARATORS:
-        if len(cells := _cells(line, separator)) == 2 and all(map(_is_number, cells)):
+        if len(cells := _cells([line.strip()], separator)) == 2 and all(map(_is_number, cells)):
             return Layout(["x", "y"], separator, index)
     raise ValueError(
         f"line {index + 1} must name the columns x and y, and perhaps sem, once each. It has {line!r:.200}."
     )
 
 
-def _beneath(names: list[str], separator: str, is_comment: bool, line: str, index: int) -> Layout:
-    """The layout, from the header and the first line beneath it."""
-    if is_comment:  # np.savetxt writes the header as it was typed, whatever parts the numbers.
-        fitting = [each for each in (separator, *SEPARATORS) if len(_cells(line, each)) == len(names)]
-        if not fitting:
-            raise ValueError(f"line {index + 1} does not have one value for each of the columns {', '.join(names)}.")
-        return Layout(names, fitting[0], index)
-    has_row_names = line.startswith('"') and len(_cells(line, separator)) == len(names) + 1  # R's write.table does.
-    return Layout(["", *names] if has_row_names else names, separator, index)
+def _refuse_uneven_rows(rows: dict[int, list[str]], layout: Layout) -> None:
+    """Between spaces an empty cell cannot be seen, so only a last sem may be left out, and not in every row."""
+    most, least = len(layout.names), 0
+    if layout.separator == " ":
+        least = most - (layout.names[-1] == "sem" and most in map(len, rows.values()))
+    for number, row in rows.items():
+        if not least <= len(row) <= most:
+            advice = " A decimal comma needs semicolons or tabs between the columns." if layout.separator == "," else ""
+            names = ", ".join(name or "(no name)" for name in layout.names)
+            raise ValueError(f"line {number} has {len(row)} values for the {most} columns {names:.200}.{advice}")
 
 
 def _refuse_unclear_commas(cells: dict[tuple[int, str], str]) -> None:
@@ -152,7 +194,7 @@ def _refuse_unclear_commas(cells: dict[tuple[int, str], str]) -> None:
 
 
 def _number(cell: str, line: int, column: str, is_logarithmic: bool) -> float:
-    if column == "sem" and cell.lower() in MISSING:
+    if column == "sem" and (cell.lower() in MISSING or cell.startswith("#")):  # Each language has its own #N/A.
         return math.nan
     number = as_number(cell.replace(",", "."))
     if not math.isfinite(number):
