@@ -6,8 +6,9 @@ import numpy as np
 
 from online_perceptron.model.teacher import Floats
 
-# A fit needs two points that lie this many standard errors from 0. Without them the points are noise.
+# A fit needs two points that lie this many standard errors from 0, as must all together. Else they are noise.
 SIGNIFICANT = 3
+ROUNDING = 1e-12
 
 
 def exact_fit(x: Floats, y: Floats, span: tuple[float, float]) -> dict[str, Floats]:
@@ -18,7 +19,7 @@ def exact_fit(x: Floats, y: Floats, span: tuple[float, float]) -> dict[str, Floa
 def plain_fit(x: Floats, y: Floats, span: tuple[float, float]) -> dict[str, Floats]:
     """For points without standard errors. That of the exponent then comes from their scatter about the line."""
     inside = _inside(x, span) & (y != 0) & np.isfinite(y)
-    if len({*x[inside]}) < 2:
+    if not _could_be_a_power(x[inside], y[inside]):
         return no_fit(x)
     logs = np.log(x[inside]), np.log(abs(y[inside]))
     slope, height = np.polyfit(*logs, 1)
@@ -38,13 +39,18 @@ def weighted_fit(
     from scipy.optimize import least_squares
 
     inside = _inside(x, span)
-    if not (sem[inside] > 0).all():
-        return plain_fit(x, y, span) if shifts is None or np.isfinite(sem[inside]).all() else no_fit(x)
     x_in, y_in, sem_in = x[inside], y[inside], sem[inside]
-    sign = np.sign(y_in[abs(y_in / sem_in).argmax()]) if inside.any() else 1
-    is_clear = sign * y_in > SIGNIFICANT * sem_in
-    if len({*x_in[is_clear]}) < 2:
+    scatters = sem_in > ROUNDING * abs(y_in)
+    if shifts is None and not scatters.all():
+        return plain_fit(x, y, span)
+    if not scatters.any():
+        return exact_fit(x, y, span) if np.isfinite(sem_in).all() else no_fit(x)
+    # A point at which all runs agree, such as their start, must not have all the weight.
+    sem_in = np.where(scatters, sem_in, sem_in[scatters].min())
+    is_clear = abs(y_in) > SIGNIFICANT * sem_in
+    if not _could_be_a_power(x_in[is_clear], y_in[is_clear]):
         return no_fit(x)
+    sign = np.sign(y_in[is_clear][0])
     logs = np.log(x_in) - np.log(x_in[is_clear]).mean()
 
     def law(guess: Floats) -> Floats:
@@ -58,17 +64,28 @@ def weighted_fit(
 
     first = np.polyfit(logs[is_clear], np.log(sign * y_in[is_clear]), 1, w=abs(y_in / sem_in)[is_clear])
     best = least_squares(misfit, first, derivatives, xtol=1e-12, ftol=1e-14).x
-    by_point = np.linalg.pinv(derivatives(best))[0] / sem_in  # This is how the exponent moves with each y.
-    if shifts is None:
-        error = np.linalg.norm(by_point * sem_in)
-    else:
+
+    def error_of_sum(weights: Floats) -> float:
+        """The standard error of a weighted sum of the points' heights above the law."""
+        if shifts is None:
+            return float(np.linalg.norm(weights * sem_in))
         along_x, along_y = (each[inside] for each in shifts)
-        error = (by_point @ (along_y - (best[0] * law(best) / x_in)[:, None] * along_x)).std(ddof=1)
-    return _columns(inside, best[0], float(error), law(best))
+        return float((weights @ (along_y - (best[0] * law(best) / x_in)[:, None] * along_x)).std(ddof=1))
+
+    weights = law(best) / sem_in**2
+    if weights @ y_in <= SIGNIFICANT * error_of_sum(weights):  # Among many points, two lie far from 0 by chance.
+        return no_fit(x)
+    by_point = np.linalg.pinv(derivatives(best))[0] / sem_in  # This is how the exponent moves with each y.
+    return _columns(inside, best[0], error_of_sum(by_point), law(best))
 
 
 def no_fit(x: Floats) -> dict[str, Floats]:
     return _columns(np.zeros(len(x), bool), math.nan, math.nan, np.empty(0))
+
+
+def _could_be_a_power(x: Floats, y: Floats) -> bool:
+    """That takes two places, and a y that keeps its sign."""
+    return len({*x}) > 1 and len({*np.sign(y)}) == 1
 
 
 def _inside(x: Floats, span: tuple[float, float]) -> np.ndarray:
