@@ -133,10 +133,6 @@ def _header(lines: list[str], index: int) -> Layout | None:
 
 def _layout(lines: list[str]) -> Layout:
     """The header is the last line above the numbers that names x and y. One in a comment yields to any other."""
-    if number := next((number for number, line in enumerate(lines, 1) if "\0" in line), None):
-        raise ValueError(
-            f"line {number} is not UTF-8 text. Save it as CSV in UTF-8, not as Unicode text or a workbook."
-        )
     header, is_comment = None, True
     for index, line in enumerate(lines):
         if header and index < header.skipped:  # A heading in quotation marks has several lines.
@@ -159,6 +155,10 @@ def _fitted(header: Layout, is_comment: bool, line: str) -> Layout | None:
 
 def _without_a_header(lines: list[str]) -> Layout:
     """Two columns are x and y. A third could be anything."""
+    if number := next((number for number, line in enumerate(lines, 1) if "\0" in line), None):
+        raise ValueError(
+            f"line {number} is not UTF-8 text. Save it as CSV in UTF-8, not as Unicode text or a workbook."
+        )
     filled = ((index, line) for index, line in enumerate(lines) if line.strip(SEPARATORS) and not _is_comment(line))
     index, line = next(filled, (0, ""))
     for separator in SEPARATORS:
