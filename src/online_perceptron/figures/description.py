@@ -11,12 +11,22 @@ from online_perceptron.model.declaration import RULES
 from online_perceptron.model.experiment import DEFAULTS
 
 MOST_VALUES = 7
+# Any other rule is called as it is in the config.
+RULE_NAMES = {
+    "hebb": "Hebb",
+    "adaline": "Adaline",
+    "bayesian": "Bayesian",
+    "expected_stability": "Expected Stability",
+    "self_adaptive": "self-adaptive",
+    "self_calibrating": "self-calibrating",
+}
 # This holds some phrases for each series of the config, by its panel and its label.
 Phrases = dict[tuple[str, str], list[str]]
 
 
 def describe(everyone: Sequence[Series], records: Sequence[Record], symbols: Symbols) -> str:
     """What all series share comes first, then what a panel's do, and then what sets each series apart."""
+    symbols = Symbols({name: _in_one_line(symbol) for name, symbol in symbols.own.items()})
     families: dict[tuple[str, str], list[tuple[Series, Record]]] = {}
     for series, record in zip(everyone, records, strict=True):
         families.setdefault((record["panel"], series.kind.label or series.name), []).append((series, record))
@@ -54,16 +64,28 @@ def _take_shared(
 def _named(label: str, phrases: list[str]) -> str:
     if not (label and phrases):
         return ", ".join(phrases)
-    return f"for “{as_written(label)}”, {', '.join(phrases)}"
+    return f"for “{_in_one_line(label)}”, {', '.join(phrases)}"
+
+
+def _in_one_line(label: str) -> str:
+    """Dollar signs on two lines of a label do not enclose mathematics."""
+    return " ".join(map(as_written, label.splitlines()))
 
 
 def _runs(records: list[Record]) -> str:
     simulated = [record for record in records if "runs" in record]
     if not simulated:
         return ""
-    sizes = [size for record in simulated for size in record.get("sweep", {}).get("size", [record.get("size")])]
+    sizes = [int(size) for record in simulated for size in _sizes(record)]
     runs = simulated[0]["runs"]
     return f"{runs} run{'s' if runs > 1 else ''} at $N$ = {_listed(sizes)}"
+
+
+def _sizes(record: Record) -> list[float]:
+    swept = record.get("sweep", {})
+    if "size" not in swept:
+        return [record["size"]]
+    return list(record.get("simulate_at", swept["size"]) if next(iter(swept)) == "size" else swept["size"])
 
 
 def _of_a_family(members: list[tuple[Series, Record]], symbols: Symbols) -> list[str]:
@@ -94,18 +116,19 @@ def _phrase(key: str, values: list[Any], symbols: Symbols) -> str:
     if key in ("rate", "decay") and len({*map(str, values)}) == 1 and isinstance(values[0], str):
         return f"the {values[0]} {symbols.named(key)}"
     if key == "rule":
-        return f"the rule {_listed(values)}"
+        names = [RULE_NAMES.get(value, value) for value in values]
+        return f"the {_listed(names, len(names))} rule{'s' if len({*names}) > 1 else ''}"
     if key == "queries":
         return "queries" if all(values) else "with and without queries"
     if key == "inputs":
-        return f"{_listed(['±1' if value == 'binary' else value for value in values])} inputs"
+        return f"{_listed(values)} inputs"
     if key == "switches":
-        return rf"switches at $\alpha$ = {_listed([_listed([*map(_switch, each)]) or 'none' for each in values])}"
+        times = [_listed([*map(_switch, each)]) or "none" for each in values]
+        return rf"switches at $\alpha$ = {' or at '.join(dict.fromkeys(times))}"
     if key == "start":
         return f"the start $(R, l)$ = {_listed([*map(_start, values)])}"
-    return (
-        f"{symbols.named(key)} = {_listed([_schedule(each) if isinstance(each, tuple) else each for each in values])}"
-    )
+    words = [_schedule(each) if isinstance(each, tuple) else "$N$" if each == "size" else each for each in values]
+    return f"{symbols.named(key)} = {_listed(words)}"
 
 
 def _switch(switch: Any) -> str:
@@ -124,13 +147,15 @@ def _start(start: Any) -> str:
 
 def _schedule(pairs: Sequence[tuple[float, Any]]) -> str:
     steps = [plain(level, 5) + (rf" from $\alpha$ = {begin:g}" if begin else "") for begin, level in pairs]
-    return ", then ".join(steps) if len(steps) <= MOST_VALUES else f"a schedule of {len(steps)} pieces"
+    return f"({', then '.join(steps)})" if len(steps) <= MOST_VALUES else f"a schedule of {len(steps)} pieces"
 
 
-def _listed(values: Sequence[Any]) -> str:
+def _listed(values: Sequence[Any], most: int = MOST_VALUES) -> str:
     words = list(
         dict.fromkeys(
             plain(value, 5).replace("inf", "∞") if isinstance(value, float) else str(value) for value in values
         )
     )
-    return ", ".join(words) if len(words) <= MOST_VALUES else f"{len(words)} values from {words[0]} to {words[-1]}"
+    if len(words) > most:
+        return f"{len(words)} values from {words[0]} to {words[-1]}"
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
