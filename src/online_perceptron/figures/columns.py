@@ -27,11 +27,15 @@ def rows_of(page: Page) -> tuple[list[str], list[list[Any]]]:
     return header, rows
 
 
+def swept_column(parameter: str) -> str:
+    return f"swept {parameter}" if parameter in OURS and parameter != "size" else parameter
+
+
 def _of_a_trace(panel: Panel, trace: Trace, columns: Result) -> dict[str, Any]:
     part: dict[str, Any] = {"series": trace.name, "kind": trace.source, "shape": trace.shape.NAME, "panel": panel.title}
     on_axes = {axis.quantity: columns[name] for name, axis in panel.axes.items() if axis.is_swept}
     for name, value in (trace.swept | ({} if trace.shape.SPANS_THE_PANEL else on_axes)).items():
-        part[f"swept {name}" if name in OURS and name != "size" else name] = value
+        part[swept_column(name)] = value
     for name, values in columns.items():
         parameter = name.removeprefix(BEST)
         part[f"optimized {parameter}" if name != parameter and parameter in OURS else parameter] = values

@@ -14,7 +14,12 @@ from online_perceptron.store.products import Contents
 from online_perceptron.store.receipts import read_receipt
 from online_perceptron.store.sources import source_digest
 
-LEGEND = r"Lines are theory at $N = \infty$. Markers, and lines in a band, are means over runs with one standard error."
+# A caption explains those of these that its figure has, by the source and the shape of a trace.
+LEGEND = {
+    ("theory", "line"): r"The theory, at $N = \infty$, is drawn as lines.",
+    ("simulation", "markers"): "Simulated markers are means over the runs, with bars of one standard error.",
+    ("simulation", "band"): "A simulated line is the mean over the runs, in a band of one standard error.",
+}
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,8 @@ class Export:
     @classmethod
     def of(cls, plan: FigurePlan, suffix: str, results: Path, pdf: Path, figure_receipt: Path) -> "Export":
         if suffix == "tex":
-            is_simulated = plan.provenance["seed"] is not None
-            description = f"{plan.description} {LEGEND}" if is_simulated else plan.description
+            drawn = {(trace.source, trace.shape.NAME) for each in plan.planned() for _, trace in each.shown}
+            description = " ".join([plan.description, *(LEGEND[each] for each in LEGEND if each in drawn)])
             text = tex.figure_environment(
                 plan.name, pdf.as_posix(), plan.keys.title or "", plan.keys.caption, description
             )
@@ -48,7 +53,7 @@ def _runs_file(plan: FigurePlan) -> RunsFile:
     if not plan.context.lists_runs:
         raise InputError("the runs are kept only if `runs` is among the formats.", *plan.path, "formats")
     simulations = [
-        (each.name, each.panel.title, rows)
+        (trace, each.panel.title, rows)
         for each in plan.planned()
         for rows, trace in each.shown
         if trace.source == "simulation" and rows.run is None

@@ -8,6 +8,8 @@ import numpy as np
 
 from online_perceptron.figures.aggregation import loader
 from online_perceptron.figures.cells import as_csv
+from online_perceptron.figures.columns import swept_column
+from online_perceptron.figures.draw.picture import Trace
 from online_perceptron.figures.table import Rows
 from online_perceptron.tasks.packing import Job
 
@@ -16,17 +18,19 @@ RUNS_AT_A_TIME = 500
 
 @dataclass(frozen=True)
 class RunsFile:
-    """`simulations` has the name, the panel and the rows of each simulated series."""
+    """`simulations` has the trace, the panel and the rows of each simulated series."""
 
-    simulations: list[tuple[str, str, Rows]]
+    simulations: list[tuple[Trace, str, Rows]]
     jobs: list[Job]
 
     def chunks(self, results: Path) -> Iterator[bytes]:
         load, has_z = loader(self.jobs, results), any("z" in rows.axes for _, _, rows in self.simulations)
-        yield as_csv(["series", "run", "x", "y", "panel", *(["z"] if has_z else [])], [])
-        for name, panel, rows in self.simulations:
-            series, title = (_escaped(text) for text in (name, panel))
-            line = f"{series},%d,%.12g,%.12g,{title}" + (",%.12g\n" if "z" in rows.axes else ",\n" if has_z else "\n")
+        swept = [*dict.fromkeys(name for trace, _, _ in self.simulations for name in trace.swept)]
+        yield as_csv(["series", "run", "x", "y", "panel", *(["z"] if has_z else []), *map(swept_column, swept)], [])
+        for trace, panel, rows in self.simulations:
+            z = ["%.12g" if "z" in rows.axes else ""] if has_z else []
+            settings = [_escaped(trace.swept.get(name, "")) for name in swept]
+            line = ",".join([_escaped(trace.name), "%d,%.12g,%.12g", _escaped(panel), *z, *settings]) + "\n"
             for numbers, columns in rows.each_batch(load):
                 for first in range(0, len(numbers), RUNS_AT_A_TIME):
                     some = slice(first, first + RUNS_AT_A_TIME)
@@ -35,6 +39,6 @@ class RunsFile:
                     yield (line * (len(cells) // len(values)) % tuple(cells)).encode()
 
 
-def _escaped(text: str) -> str:
+def _escaped(value: object) -> str:
     """As a cell of a CSV file, within a format for the operator %."""
-    return as_csv(["", ""], [[text, ""]]).decode()[2:-2].replace("%", "%%")
+    return as_csv(["", ""], [[value, ""]]).decode()[2:-2].replace("%", "%%")
