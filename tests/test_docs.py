@@ -2,6 +2,7 @@ import re
 import sys
 import tomllib
 
+import numpy as np
 import pytest
 import yaml
 from helpers import ROOT
@@ -39,6 +40,11 @@ def test_the_guide_s_examples_run(tmp_path):
     drawn = project.table("mine/learners").drop_duplicates(["series", "kind"])
     assert drawn.kind.value_counts().to_dict() == {"simulation": 5, "theory": 2}
     assert (tmp_path / "both.pdf").exists()
+
+    runs = op.simulate_runs(op.Experiment(rule="hebb"), np.arange(201) / 10, 30, 50)
+    first = runs[runs.error < 0.15].groupby("run").alpha.min()
+    arrival = project.table("arrival/time").set_index("x")
+    assert arrival.loc[30, ["y", "sem"]].tolist() == pytest.approx([first.mean(), first.sem()])
 
     def macros():
         return dict(re.findall(r"\\(\w+)\}\{(.*)\}", (tmp_path / "paper/numbers.tex").read_text()))
