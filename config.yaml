@@ -381,7 +381,8 @@ figures:
       title: Finite-size corrections
       caption: >-
         Simulation minus theory, averaged over the second half of each run. (a) The benchmark lies below
-        the bound, and the self-adaptive rule above its own theory. (b) Both gaps close as 1/N.
+        the bound, and the self-adaptive rule above its own theory. (b) Both gaps close as 1/N. The self-adaptive
+        student starts at R = 0, since from tabula rasa its first example would give it a lead of order 1/√N.
       alpha: 6
       runs: 5000
       sweep: {size: [10, 30, 100, 300, 1000]}
@@ -389,7 +390,7 @@ figures:
       x: size
       series:
         benchmark: {rule: {name: expected_stability}}
-        self-adaptive: {rule: {name: self_adaptive}}
+        self-adaptive: {rule: {name: self_adaptive}, start: {overlap: 0, length: 1}}
       panels:
         sign: {y: {quantity: excess, label: 'simulation $-$ theory'}}
         magnitude: {y: {quantity: abs_excess, scale: log, label: '$|$simulation $-$ theory$|$'}, slope: [30, 1000]}

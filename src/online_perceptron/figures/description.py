@@ -6,20 +6,11 @@ from typing import Any
 
 from online_perceptron.figures.records import Record
 from online_perceptron.figures.series import Series
-from online_perceptron.figures.symbols import Symbols, as_written, plain
+from online_perceptron.figures.symbols import RULE_NAMES, Symbols, as_written, plain
 from online_perceptron.model.declaration import RULES
 from online_perceptron.model.experiment import DEFAULTS
 
 MOST_VALUES = 7
-# Any other rule is called as it is in the config.
-RULE_NAMES = {
-    "hebb": "Hebb",
-    "adaline": "Adaline",
-    "bayesian": "Bayesian",
-    "expected_stability": "Expected Stability",
-    "self_adaptive": "self-adaptive",
-    "self_calibrating": "self-calibrating",
-}
 # This holds some phrases for each series of the config, by its panel and its label.
 Phrases = dict[tuple[str, str], list[str]]
 

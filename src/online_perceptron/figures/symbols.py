@@ -23,6 +23,15 @@ AXES = {
     "abs_excess": r"$|\epsilon_g - \epsilon_\mathrm{ref}|$",
     "relative_excess": r"$|1 - \epsilon_g / \epsilon_\mathrm{ref}|$",
 }
+# Any other rule is called as it is in the config.
+RULE_NAMES = {
+    "hebb": "Hebb",
+    "adaline": "Adaline",
+    "bayesian": "Bayesian",
+    "expected_stability": "Expected Stability",
+    "self_adaptive": "self-adaptive",
+    "self_calibrating": "self-calibrating",
+}
 PARAMETERS = {
     "drift": ("drift", "T"),
     "wedge": ("wedge width", "a"),

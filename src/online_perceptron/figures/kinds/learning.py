@@ -20,7 +20,7 @@ from online_perceptron.figures.shapes.line import Line
 from online_perceptron.figures.shapes.markers import Markers
 from online_perceptron.figures.shapes.run import Run
 from online_perceptron.figures.shapes.shape import Shape
-from online_perceptron.figures.symbols import Symbols, parameters
+from online_perceptron.figures.symbols import RULE_NAMES, Symbols, parameters
 from online_perceptron.figures.table import Part, Rows
 from online_perceptron.model.bounds import checked_bounds
 from online_perceptron.model.experiment import RUNS, SIZE, Experiment
@@ -156,7 +156,8 @@ class WithTheory(Kind):
         bounds, reference = self.first_case(series).bounds, self.measured_from(series)
         words = [f"the best {symbols.of(name)} from {low:g} to {high:g}" for name, (low, high) in bounds.items()]
         if isinstance(reference, dict):
-            return [*words, f"measured from {' '.join(parameters(reference))}"]
+            changes = [RULE_NAMES.get(each, each) for each in parameters(reference)]
+            return [*words, f"measured from {', '.join(changes)}"]
         named = {"theory": ["measured from its theory"], "best": ["measured from the least error"]}
         return words + named.get(reference, [])
 
