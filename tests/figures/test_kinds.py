@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import planned
+from matplotlib import pyplot
 from PIL import Image
 
 import online_perceptron as op
@@ -107,3 +108,44 @@ def test_a_notebook_shows_the_picture(figure):
     picture = Image.open(io.BytesIO(png))
     assert picture.width // 2 == metadata["width"]
     assert np.ptp(np.asarray(picture.convert("L"))) == 255
+
+
+def plan(name="b", **keys):
+    return planned({"figures": {"a": {name: keys}}}).plan(f"a/{name}")
+
+
+AGAINST_DRIFT = {"experiment": {"rule": "hebb"}, "sweep": {"drift": [0.1, 0.2]}, "x": "drift"}
+
+
+def test_a_limit_that_varies_along_the_axis_is_no_level_line():
+    with pytest.raises(op.InputError, match="varies with drift"):
+        plan(**AGAINST_DRIFT, series={"runs": {}, "guide": {"show": "limit"}})
+
+
+def test_a_chosen_colour_is_not_handed_out_again(figure):
+    series = {"a": {"rule": "hebb", "color": "blue", "line": "dashed"}, "b": {"rule": "perceptron"}}
+    axes = figure(alpha=1, show="theory", series=series).plot()
+    assert len({line.get_color() for line in axes.lines}) == 2
+    pyplot.close(axes.figure)
+
+
+def test_series_with_one_label_are_described_apart():
+    series = {"a": {"label": "L", "runs": 10, "size": 50}, "b": {"label": "L", "runs": 500, "size": 200}}
+    description = plan(alpha=1, experiment={"rule": "hebb"}, series=series).description
+    assert "“a”, 10 runs at $N$ = 50; for “b”, 500 runs at $N$ = 200" in description
+
+
+@pytest.mark.parametrize("name", ["series", "sweep", "reference"])
+def test_a_figure_may_be_named_like_a_key(name):
+    series = {"free": {}, "fixed": {"rule": {"decay": 0.3}}}
+    records = plan(name, **AGAINST_DRIFT, optimize={"decay": [0, 1]}, series=series).records
+    assert [bool(record.get("optimize")) for record in records] == [True, False]
+    with pytest.raises(op.InputError, match=r"start\.length: this key is required"):
+        plan(name, alpha=1, experiment={"rule": "hebb", "start": {"overlap": 0.1}})
+
+
+def test_runs_beyond_the_sweep_are_not_compared_with_its_end():
+    (comparison,) = plan(**AGAINST_DRIFT, simulate_at=[0.2, 1]).drawing.comparisons
+    theory = {"x": np.array([0.1, 0.2]), "y": np.array([0.1, 0.2]), "alpha": np.full(2, np.nan)}
+    runs = {"x": np.array([0.2, 1]), "y": np.array([0.21, 1]), "sem": np.full(2, 0.01)}
+    assert comparison.distance({comparison.theory: theory, comparison.simulation: runs})["largest"] == 0.01

@@ -15,6 +15,8 @@ Model = TypeVar("Model", bound=BaseModel)
 Tree = dict[str, Any]
 # For these keys a bare name is short for a mapping with this one key.
 SHORT_FOR = {"rule": "name", "x": "quantity", "y": "quantity", "z": "quantity"}
+# The layer of a value that is inherited or implied. The user did not write it here, so it is never refused as idle.
+IMPLIED = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,14 @@ def looked_up(tree: Any, keys: Iterable[str | int]) -> Any:
     for key in keys:
         tree = tree.get(key) if isinstance(tree, dict) else None
     return tree
+
+
+def mapping_at(tree: Tree, key: str) -> Tree:
+    return tree[key] if isinstance(tree.get(key), dict) else {}
+
+
+def last_layer(tree: Any) -> int:
+    return max((leaf.layer for leaf in leaves(tree)), default=0)
 
 
 def is_null(item: object) -> bool:

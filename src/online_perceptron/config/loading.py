@@ -85,4 +85,4 @@ def _inherited(name: str, written: dict[str, Tree], heirs: tuple[str, ...]) -> T
 def _earlier(tree: Any) -> Any:
     if isinstance(tree, dict):
         return {key: _earlier(item) for key, item in tree.items()}
-    return layers.Written(tree.value, tree.path, -1)
+    return layers.Written(tree.value, tree.path, layers.IMPLIED)

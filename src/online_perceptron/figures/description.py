@@ -20,7 +20,10 @@ def describe(everyone: Sequence[Series], records: Sequence[Record], symbols: Sym
     symbols = Symbols({name: _in_one_line(symbol) for name, symbol in symbols.own.items()})
     families: dict[tuple[str, str], list[tuple[Series, Record]]] = {}
     for series, record in zip(everyone, records, strict=True):
-        families.setdefault((record["panel"], series.kind.label or series.name), []).append((series, record))
+        label = series.kind.label
+        is_its_own = label and all(other.name == series.name for other in everyone if other.kind.label == label)
+        title = label if label and is_its_own else series.name
+        families.setdefault((record["panel"], title), []).append((series, record))
     phrases = {key: _of_a_family(members, symbols) for key, members in families.items()}
     runs = {key: _runs([record for _, record in members]) for key, members in families.items()}
     all_runs = {*runs.values()} - {""}

@@ -1,6 +1,5 @@
 """A figure's pictures and its CSV, from its table."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -35,9 +34,7 @@ class Comparison:
     def of(cls, shown: "list[Shown]", series: "Series") -> "Comparison | None":
         """Only what the figure draws is compared."""
         first = {trace.source: trace.rows for _, trace in reversed(shown)}
-        is_the_gap = (
-            getattr(series.kind, "reference", None) == "theory" and [*series.quantities.values()][-1] == "excess"
-        )
+        is_the_gap = getattr(series.kind, "reference", None) == "theory" and series.drawn_quantity == "excess"
         if "simulation" in first and ("theory" in first or is_the_gap):
             return cls(first["simulation"], first.get("theory"))
         return None
@@ -50,6 +47,8 @@ class Comparison:
             theory = table[self.theory]
             along = "alpha" if len(np.unique(theory["alpha"])) > 1 and np.all(np.diff(theory["alpha"]) > 0) else "x"
             gaps = gaps - np.interp(simulated[along], theory[along], theory["y"])
+            if along == "x":  # `simulate_at` may reach beyond the sweep, where no theory is drawn.
+                gaps[(simulated["x"] < theory["x"].min()) | (simulated["x"] > theory["x"].max())] = np.nan
         known = np.flatnonzero(np.isfinite(gaps))
         if not len(known):
             return None
@@ -107,10 +106,10 @@ class Drawing:
             if trace.from_start and not fits[0] and fits[1:].any():
                 columns, fits = {name: values[1:] for name, values in columns.items()}, fits[1:]
             if not fits.all():
+                advice = f" To leave the series out, write `series: {{{trace.series}: null}}`." if trace.series else ""
                 raise ComputationError(
                     f"{self.name}, series {trace.name!r}: its {trace.source} reaches {columns[column][~fits][0]:g}, "
-                    f"which has no place on the {'logarithmic ' if axis.log else ''}{column} axis. To leave the "
-                    f"series out, write `series: {{{re.sub(r', [^,]+ = .*', '', trace.name)}: null}}`."
+                    f"which has no place on the {'logarithmic ' if axis.log else ''}{column} axis.{advice}"
                 )
         return columns
 

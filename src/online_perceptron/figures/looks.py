@@ -4,12 +4,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from online_perceptron.config.schema import COLOURS
 from online_perceptron.figures import symbols
 from online_perceptron.figures.draw.picture import Turn
 from online_perceptron.figures.kinds.kind import Shown
 from online_perceptron.figures.series import Series
 from online_perceptron.model.experiment import SIZE, place_of
 from online_perceptron.model.values import as_number
+
+# These are the colours of our style's cycle, in order.
+CYCLE = [colour for colour in COLOURS if colour != "grey"]
 
 
 class Words(NamedTuple):
@@ -30,11 +34,12 @@ def dressed(shown: Mapping[Series, list[Shown]], shared_sweeps: set[str]) -> dic
     words = _words(shown, shared_sweeps)
     labels = list(dict.fromkeys(each.label for each in words.values() if each.hue is not None))
     hues = list(dict.fromkeys(each.hue for each in words.values() if each.hue is not None))
-    found = {}
+    turns, found = _turns(hues, words), {}
     for series, (label, tag, hue, setting) in words.items():
-        in_turn = shown[series][0].trace.shape.PLAIN_COLOUR if hue is None else Turn(hues.index(hue), len(hues))
+        in_turn = shown[series][0].trace.shape.PLAIN_COLOUR if hue is None else turns[hue]
         turn = 0 if hue is None else labels.index(label)
         look: dict[str, Any] = {
+            "series": series.name,
             "name": _name(series),
             "label": label,
             "colour": getattr(series.kind, "color", None) or in_turn,
@@ -51,10 +56,22 @@ def dressed(shown: Mapping[Series, list[Shown]], shared_sweeps: set[str]) -> dic
     return found
 
 
-def _words(shown: Mapping[Series, list[Shown]], shared_sweeps: set[str]) -> dict[Series, Words]:
-    """Where two or three series share the panel's sweep they form a family.
+def _turns(hues: list[str], words: Mapping[Series, Words]) -> dict[str, Turn]:
+    """A hue whose colour in our cycle the config has chosen for another series takes a spare one."""
+    colours = {series: getattr(series.kind, "color", None) for series in words}
+    chosen = {place for place, colour in enumerate(CYCLE) if colour in colours.values()}
+    places = {hue: hues.index(hue) for series, (_, _, hue, _) in words.items() if hue in hues and not colours[series]}
+    spare = [place for place in range(len(CYCLE)) if place not in {*chosen, *places.values()}]
+    for hue, place in places.items():
+        if place in chosen and spare and len(hues) <= len(CYCLE):
+            places[hue] = spare.pop(0)
+    return {hue: Turn(places.get(hue, 0), len(hues)) for hue in hues}
 
-    Colour then tells the swept value, which the margin names, and the line or marker tells the series.
+
+def _words(shown: Mapping[Series, list[Shown]], shared_sweeps: set[str]) -> dict[Series, Words]:
+    """Where two or three series share the panel's sweep, colour tells the swept value, which the margin names.
+
+    The line or the marker then tells the series.
     """
     curves = [series for series in shown if shown[series][0].trace.shape.PLAIN_COLOUR is None]
     names = {series.name for series in curves if series.kind.show != "best" and not series.kind.CHOSEN_BY}

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from online_perceptron import limits
 from online_perceptron.config import schema
-from online_perceptron.config.layers import Tree, is_null, merged, refuse_idle_removal, validated
+from online_perceptron.config.layers import Tree, is_null, mapping_at, merged, refuse_idle_removal, validated
 from online_perceptron.errors import InputError, KeyPath
 from online_perceptron.figures import aggregation, looks, sweeps
 from online_perceptron.figures.axes import axes_of, refuse_empty_slope
@@ -81,7 +81,7 @@ class FigurePlan:
 
     def _panels(self) -> Iterator[PanelPlan]:
         shared = {key: value for key, value in self.tree.items() if key in PanelKeys.model_fields}
-        written = self.tree["panels"] if isinstance(self.tree.get("panels"), dict) else {}
+        written = mapping_at(self.tree, "panels")
         for null in filter(is_null, written.values()):
             refuse_idle_removal(null, self.keys.panels)
         for title in self.keys.panels or [""]:
@@ -155,7 +155,7 @@ class FigurePlan:
     def settling_job(self) -> Job | None:
         """It finds out how long the runs must be, where the config does not say. Only then is the plan final."""
         parts = [part for each in self.planned() for rows, _ in each.shown for part in rows.parts]
-        tasks = {part.settling: self.tasks[part.settling] for part in parts if part.settling and part.last}
+        tasks = {part.settling: self.tasks[part.settling] for part in parts if part.settling and part.chosen_alpha}
         return Job(as_words([self.name]) + SET, tasks, stage="settling") if tasks else None
 
     @functools.cached_property

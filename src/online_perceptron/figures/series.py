@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from online_perceptron import limits
 from online_perceptron.config import schema
-from online_perceptron.config.layers import Tree, Written, leaves, looked_up, merged, plain
+from online_perceptron.config.layers import IMPLIED, Tree, Written, last_layer, leaves, looked_up, merged, plain
 from online_perceptron.errors import InputError, KeyPath, located
 from online_perceptron.figures.draw.picture import Axis
 from online_perceptron.figures.symbols import Symbols
@@ -111,7 +111,7 @@ class Series:
         return written.path[: len(written.path) - written.path[::-1].index(key)]
 
     def layer_of(self, key: str) -> int:
-        return max((written.layer for written in leaves(self.keys.get(key))), default=0)
+        return last_layer(self.keys.get(key))
 
     def refuse(self, key: str, reason: str) -> InputError:
         return InputError(reason, *self.key_of(key))
@@ -119,6 +119,11 @@ class Series:
     @property
     def quantities(self) -> dict[str, str]:
         return {column: axis.quantity for column, axis in self.axes.items()}
+
+    @property
+    def drawn_quantity(self) -> str:
+        """What is on the y axis, or in a map's colours."""
+        return self.axes.get("z", self.axes["y"]).quantity
 
     @property
     def along(self) -> list[str]:
@@ -170,11 +175,31 @@ class Series:
                 written = list(leaves(looked_up(tree, error.path[:depth])))
                 if written and (len(written) == 1 or depth == 1) and written[-1].path:
                     path, key = written[-1].path, error.path[0]
-                    if "sweep" in path or key not in path:
+                    if key_within(path) == "sweep" or key not in path:
                         raise InputError(error.reason, *path) from None
                     above_the_key = path[: len(path) - path[::-1].index(key) - 1]
                     raise InputError(error.reason, *above_the_key, *error.path) from None
             raise InputError(error.reason, *self.path, *error.path) from None
+
+
+def _below_the_panel(path: KeyPath) -> KeyPath:
+    """A figure, a panel or a series may be named like a key, so a path is read by position."""
+    path = path[3:] if path[:1] == ("figures",) else path
+    return path[2:] if path[:1] == ("panels",) else path
+
+
+def is_in_a_series(path: KeyPath) -> bool:
+    return _below_the_panel(path)[:1] == ("series",)
+
+
+def key_within(path: KeyPath) -> str | int | None:
+    """The key of a figure, a panel or a series under which a value was written."""
+    return next(iter(_below_the_panel(path)[2 if is_in_a_series(path) else 0 :]), None)
+
+
+def keys_to(parameter: str) -> list[str]:
+    """The keys that lead from a series to a parameter which can be swept."""
+    return ["size"] if parameter == "size" else list(place_of(parameter))
 
 
 def as_swept(key: str, value: Any, path: KeyPath) -> Tree:
@@ -184,7 +209,7 @@ def as_swept(key: str, value: Any, path: KeyPath) -> Tree:
         return (
             {key: marked(item) for key, item in value.items()}
             if isinstance(value, Mapping)
-            else Written(value, path, -1)
+            else Written(value, path, IMPLIED)
         )
 
     outer, *inner = place_of(key)

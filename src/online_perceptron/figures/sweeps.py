@@ -1,4 +1,4 @@
-"""Expands the series of a panel over its sweeps."""
+"""Makes the series of a panel: merges the keys of each, finds its kind, and expands it over its sweeps."""
 
 import itertools
 import math
@@ -7,14 +7,23 @@ from typing import Any
 
 from online_perceptron import limits
 from online_perceptron.config import schema
-from online_perceptron.config.layers import Tree, as_tree, is_null, leaves, looked_up, merged, refuse_idle_removal
+from online_perceptron.config.layers import (
+    IMPLIED,
+    Tree,
+    as_tree,
+    is_null,
+    looked_up,
+    mapping_at,
+    merged,
+    refuse_idle_removal,
+)
 from online_perceptron.errors import InputError, KeyPath, unknown
 from online_perceptron.figures.draw.picture import Axis
-from online_perceptron.figures.idle import takers_of
+from online_perceptron.figures.idle import refuse_untaken_keys
 from online_perceptron.figures.keys import Looks, PanelKeys, SeriesKeys, Settings
 from online_perceptron.figures.kinds import KINDS
 from online_perceptron.figures.kinds.kind import Kind
-from online_perceptron.figures.series import Context, Series, Sweep, as_swept, rule_parameters
+from online_perceptron.figures.series import Context, Series, Sweep, as_swept, keys_to, rule_parameters
 from online_perceptron.model.experiment import DEFAULTS, GENERAL_PARAMETERS, Experiment, place_of
 
 OWN_KEYS = Settings.model_fields | Looks.model_fields
@@ -30,31 +39,25 @@ def expand(
 ) -> Iterator[Series]:
     """`starts` are experiments, by series, that lie beneath all the figure's keys."""
     for group in ("series", "sweep"):
-        for null in filter(is_null, _mapping(tree, group).values()):
+        for null in filter(is_null, mapping_at(tree, group).values()):
             refuse_idle_removal(null, getattr(panel, group))
     for name, checked in (panel.series or {"": SeriesKeys()}).items():
         own, here = (tree["series"][name], (*path, "series", name)) if name else ({}, path)
-        shared = merged(_beneath(starts.get(name)), _mapping(tree, "experiment"))
+        shared = merged(_beneath(starts.get(name)), mapping_at(tree, "experiment"))
         experiment = merged(shared, {key: own[key] for key in own if key in DEFAULTS})
         keys = {key: value for key, value in (tree | own).items() if key in OWN_KEYS and key != "sweep"}
         values = {key: getattr(checked if key in own or not hasattr(panel, key) else panel, key) for key in OWN_KEYS}
-        kind = _kind_of(values | dict(context.overrides), axes, own, tree)
+        kind = _kind_of(values | dict(context.overrides), axes)
+        refuse_untaken_keys(kind, own, tree)
         sweeps = _inherited_sweeps(tree, panel, own, checked, axes, here) | _sweeps_of(own, checked)
         for chosen in _family(experiment, sweeps, axes, kind.depends_on, here):
             yield Series(name, here, context, axes, kind, keys, experiment, sweeps, chosen)
 
 
-def _kind_of(values: Mapping[str, Any], axes: dict[str, Axis], own: Tree, panel: Tree) -> Kind:
-    """The series' settings. It drops an inherited key that its kind does not take, and refuses one of its own."""
+def _kind_of(values: Mapping[str, Any], axes: dict[str, Axis]) -> Kind:
+    """The series' settings, without the inherited keys that its kind does not take."""
     by_key = [kind for kind in KINDS if kind.CHOSEN_BY and values[kind.CHOSEN_BY]]
     kind, *_ = by_key or [kind for kind in KINDS if values["show"] in kind.SHOWS and kind.suits(axes)]
-    last = max((leaf.layer for leaf in leaves(panel)), default=0)  # A later layer may have changed the kind.
-    for key, value in own.items():
-        is_taken = kind.depends_on(key) if key in DEFAULTS else key in kind.model_fields
-        for leaf in leaves(value) if not is_taken or (key == "show" and by_key) else ():
-            if leaf.layer == last and not is_null(leaf):
-                use = "" if key in (*DEFAULTS, "show") else f" It is for {takers_of(key)}."
-                raise InputError(f"{kind.NAME} does not take this key.{use}", *leaf.path)
     return kind.model_construct(**{key: values[key] for key in kind.model_fields})
 
 
@@ -67,7 +70,7 @@ def _inherited_sweeps(
 ) -> dict[str, Sweep]:
     """A series that sets a parameter itself stays out of the figure's family."""
     shared = {} if is_null(own.get("sweep")) else _sweeps_of(tree, panel)
-    for key, written in _mapping(own, "sweep").items():
+    for key, written in mapping_at(own, "sweep").items():
         if is_null(written):
             refuse_idle_removal(written, shared)
             del shared[key]
@@ -78,19 +81,15 @@ def _inherited_sweeps(
     return shared
 
 
-def _mapping(tree: Tree, key: str) -> Tree:
-    return tree[key] if isinstance(tree.get(key), dict) else {}
-
-
 def _beneath(experiment: Experiment | None) -> Tree:
     if experiment is None:
         return {}
     keys = experiment.as_config()
-    return as_tree(keys | {"rule": keys["rule"] | {"name": experiment.rule.definition}}, -1)
+    return as_tree(keys | {"rule": keys["rule"] | {"name": experiment.rule.definition}}, IMPLIED)
 
 
 def _sets(series: Tree, parameter: str) -> bool:
-    found = looked_up(series, ["size"] if parameter == "size" else place_of(parameter))
+    found = looked_up(series, keys_to(parameter))
     if parameter == "rule" and isinstance(found, dict):
         found = found.get("name")
     return found is not None and not is_null(found)

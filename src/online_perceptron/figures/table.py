@@ -25,14 +25,14 @@ class Part:
 
     An excess is measured from a theory in `references`, or else from the batches' second experiment.
     `given` holds what is known beforehand, such as the value of a swept parameter. Runs that are drawn
-    as stationary have a `settling` task, and as `last` the α that was chosen by it.
+    as stationary have a `settling` task, which gives their `chosen_alpha` if the config has none.
     """
 
     tasks: Sequence[Task]
     references: Sequence[Task] = ()
     given: Mapping[str, Any] = field(default_factory=dict)
     settling: Task | None = None
-    last: float | None = None
+    chosen_alpha: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Rows(Digested):
         runs = part.tasks[0].runs() if part.tasks else None
         sem = sems.get(self.axes.get("z", self.axes["y"]), np.nan)
         if runs and part.settling:
-            refuse_unsettled(load(part.settling), np.ravel(sem)[0], part.last, runs.experiments[0])
+            refuse_unsettled(load(part.settling), np.ravel(sem)[0], part.chosen_alpha, runs.experiments[0])
         columns = {column: _value(means, quantity) for column, quantity in self.axes.items()}
         columns |= {"sem": sem, "size": runs.size if runs else np.nan, "runs": means.get("runs", np.nan)}
         columns |= {"x_sem": sems.get(self.axes["x"], np.nan), "alpha": means.get("alpha", np.nan)}
@@ -175,6 +175,7 @@ def _simulated(part: Part, load: Load) -> tuple[dict[str, Any], dict[str, Any]]:
             if summary.ndim == 2 and not name.startswith((EACH, INSTANT)):
                 tallies.setdefault(name, Tally()).merge(len(runs.numbers), *summary)
 
+    # What has no scatter is the same in every batch, so the last one's serves.
     means: dict[str, Any] = {name: values for name, values in result.items() if values.ndim == 1}
     means |= {name: tally.mean for name, tally in tallies.items()} | {"runs": tallies["error"].runs}
     sems = {name: tally.sem for name, tally in tallies.items()}

@@ -53,6 +53,7 @@ class Trace:
     file: "DataFile | None" = None  # This holds its points, if the table does not.
     from_start: bool = False  # The first row is the student before it has learnt.
     rows: str = ""  # This is their digest.
+    series: str = ""  # This is its name in the config, if it has one.
     name: str = ""  # This is for the CSV, and so are the swept values.
     swept: dict[str, Any] = field(default_factory=dict)
     label: str = ""  # Traces with one label share an entry of the legend.

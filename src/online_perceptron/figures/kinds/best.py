@@ -1,10 +1,9 @@
 """The least error that any student can have, or its overlap: a guide, or a curve against a parameter."""
 
-from online_perceptron.config.layers import Written
+from online_perceptron.config.layers import IMPLIED, Written
 from online_perceptron.figures.draw.picture import Trace
 from online_perceptron.figures.kinds.kind import Shown, WithLine, WithSlope
 from online_perceptron.figures.series import Case, Series
-from online_perceptron.figures.shapes.companions import Fit
 from online_perceptron.figures.shapes.guide import Guide
 from online_perceptron.figures.shapes.line import Line
 from online_perceptron.figures.shapes.point import Point
@@ -26,10 +25,11 @@ class OfTheTeacher(WithSlope, WithLine):
 
     def case(self, series: Series, place: dict[str, float]) -> Case:
         tree = {key: value for key, value in series.tree_at(place).items() if key in TEACHER_KEYS}
-        return Case(series.built(tree | {"rule": Written("hebb", (), -1)}), tree, place, {})
+        # An experiment needs a rule, which plays no part here.
+        return Case(series.built(tree | {"rule": Written("hebb", (), IMPLIED)}), tree, place, {})
 
     def as_a_line(self, series: Series, parts: list[Part], line: Line, from_start: bool = False) -> list[Shown]:
-        trace = Trace("theory", line, (Fit(self.slope),) if self.slope else (), from_start=from_start)
+        trace = Trace("theory", line, self.fit(), from_start=from_start)
         return [Shown(Rows(series.quantities, parts, slope=self.slope), trace)]
 
 

@@ -8,7 +8,6 @@ from online_perceptron.figures.draw.picture import Trace
 from online_perceptron.figures.kinds.kind import Shown, WithMarkers, WithSlope
 from online_perceptron.figures.series import Series
 from online_perceptron.figures.shapes.band import Band
-from online_perceptron.figures.shapes.companions import Fit
 from online_perceptron.figures.shapes.line import Line
 from online_perceptron.figures.shapes.markers import Markers
 from online_perceptron.figures.shapes.shape import Shape
@@ -30,7 +29,7 @@ class Data(WithSlope, WithMarkers):
             shape = Band(self.line)
         elif self.line and not self.marker:
             shape = Line(self.line)
-        trace = Trace("data", shape, (Fit(self.slope),) if self.slope else (), file)
+        trace = Trace("data", shape, self.fit(), file)
         return [Shown(Rows({name: name for name in series.axes}, [Part([])]), trace)]
 
     def in_words(self, series: Series, symbols: Symbols) -> list[str]:

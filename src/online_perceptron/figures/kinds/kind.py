@@ -10,6 +10,8 @@ from online_perceptron.config import schema
 from online_perceptron.config.layers import Written, leaves
 from online_perceptron.figures.draw.picture import Axis, Trace
 from online_perceptron.figures.series import Case, Series
+from online_perceptron.figures.shapes.companions import Fit
+from online_perceptron.figures.shapes.shape import Shape
 from online_perceptron.figures.symbols import Symbols
 from online_perceptron.figures.table import Rows
 from online_perceptron.model.values import Strict
@@ -111,3 +113,7 @@ class WithSlope(Kind):
     slope: schema.Interval | None = Field(
         default=None, description="Fit a power law over this range of x, draw it, and give its exponent."
     )
+
+    def fit(self) -> tuple[Shape, ...]:
+        """The companion that draws the fit, if one is wanted."""
+        return (Fit(self.slope),) if self.slope else ()

@@ -9,13 +9,13 @@ from pydantic import AfterValidator, Field
 
 from online_perceptron import limits
 from online_perceptron.config import schema
-from online_perceptron.config.layers import Tree, Written, leaves, looked_up, merged
+from online_perceptron.config.layers import IMPLIED, Tree, Written, leaves, looked_up, merged
 from online_perceptron.errors import InputError, located, unknown
 from online_perceptron.figures.draw.picture import Trace
 from online_perceptron.figures.kinds.kind import Kind, Shown, WithMarkers, WithSlope
-from online_perceptron.figures.series import Case, Series, rule_parameters
+from online_perceptron.figures.series import Case, Series, is_in_a_series, rule_parameters
 from online_perceptron.figures.shapes.band import Band
-from online_perceptron.figures.shapes.companions import Fit, OnBound, Spread
+from online_perceptron.figures.shapes.companions import OnBound, Spread
 from online_perceptron.figures.shapes.line import Line
 from online_perceptron.figures.shapes.markers import Markers
 from online_perceptron.figures.shapes.run import Run
@@ -79,9 +79,9 @@ class WithTheory(Kind):
             own = looked_up(experiment, ["rule", key])
             if key in series.sweeps:
                 raise InputError("it cannot be both swept and optimized.", *written.path)
-            is_fixed = isinstance(own, Written) and "series" in own.path and "series" not in written.path
+            is_fixed = isinstance(own, Written) and is_in_a_series(own.path) and not is_in_a_series(written.path)
             if key in rule_parameters(experiment) and not is_fixed:
-                searched[key] = Written(ends[0] if is_list(ends) and len(ends) else ends, written.path, -1)
+                searched[key] = Written(ends[0] if is_list(ends) and len(ends) else ends, written.path, IMPLIED)
         return searched
 
     def measured_from(self, series: Series) -> Any:
@@ -192,7 +192,7 @@ class WithRuns(WithTheory):
         self.refuse_unknown_quantities(series, first)
         if self.show != "both":
             return [self.show]
-        if [*series.quantities.values()][-1] in first.bounds:  # A simulation would only repeat the best parameter.
+        if series.drawn_quantity in first.bounds:  # A simulation would only repeat the best parameter.
             return ["theory"]
         return ["theory", "simulation"] if self.has_theory(series, first) else ["simulation"]
 
@@ -265,7 +265,7 @@ class LinesAndMarkers(WithRuns, WithSlope, WithMarkers):
         return False
 
     def shown(self, series: Series) -> list[Shown]:
-        companions: tuple[Shape, ...] = (Fit(self.slope),) if self.slope else ()
+        companions = self.fit()
         companions += (OnBound(),) if series.along and self.first_case(series).bounds else ()
         sources, found = self.sources(series), []
         if "theory" in sources:

@@ -63,7 +63,7 @@ class AtEachPlace(WithRuns):
         return self.stationary and self.measured_from(series) != "theory"
 
     def settling(self, series: Series, case: Case) -> Task:
-        cases, drawn = self.with_reference(series, case), [*series.quantities.values()][-1]
+        cases, drawn = self.with_reference(series, case), series.drawn_quantity
         is_own = drawn in measurable(case.experiment) or (drawn in EXCESSES and len(cases) == 2)
         experiments = tuple(for_theory(each.experiment) for each in cases)
         task = Settling(experiments, drawn if is_own else "error", self.average_over, self.alpha)
@@ -78,20 +78,23 @@ class AtEachPlace(WithRuns):
                 last = needed_alpha(
                     series.context.settled[task.digest], self.runs, series.size_at(case.place, self.size)
                 )
-        return replace(self._part(series, case, last), settling=task, last=last)
+        return replace(self._part(series, case, last), settling=task, chosen_alpha=last)
 
     def _part(self, series: Series, case: Case, last: float | None) -> Part:
         return self.simulation_part(
             series, case, self._window(series, case, series.size_at(case.place, self.size), last)
         )
 
-    def _window(self, series: Series, case: Case, size: float, last: float | None = None) -> Floats:
-        """The α at the end of a run over which it is averaged."""
+    def _averaged_span(self, series: Series, case: Case, last: float | None = None) -> tuple[float, float]:
+        """The stretch of α at the end of a run over which it is averaged."""
         first, last = (case.experiment.first_alpha, last) if last else self.span(series, case.experiment)
         window = self.average_over or (last - first) / 2
         if window > last - first:
             raise series.refuse("average_over", f"{window:g} is longer than the run, {last - first:g}.")
-        return grids.binned_grid(case.experiment, last - window, last, 1, False, size, 50)
+        return last - window, last
+
+    def _window(self, series: Series, case: Case, size: float, last: float | None = None) -> Floats:
+        return grids.binned_grid(case.experiment, *self._averaged_span(series, case, last), 1, False, size, 50)
 
     def ignores_alpha(self, series: Series) -> bool:
         """Whether it draws the limit although it was given an α. A later layer may turn the runs off."""
@@ -111,8 +114,7 @@ class AtEachPlace(WithRuns):
     def in_words(self, series: Series, symbols: Symbols) -> list[str]:
         if self._must_settle(series):
             return [*super().in_words(series, symbols), "stationary values"]
-        first, last = self.span(series, self.first_case(series).experiment)
-        begin = last - (self.average_over or (last - first) / 2)
+        begin, last = self._averaged_span(series, self.first_case(series))
         return [*super().in_words(series, symbols), rf"means from $\alpha$ = {begin:g} to {last:g}"]
 
 
