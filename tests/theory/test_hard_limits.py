@@ -102,6 +102,13 @@ def test_expected_stability_recovers_from_a_negative_overlap_as_its_simulation_d
     assert curve.error[1] == pytest.approx(0.335, abs=1e-3)
 
 
+@pytest.mark.parametrize(("start", "first"), [(0, 0.5), (0.48, 0.5), (0.52, 0.52)])
+def test_a_curve_leaves_from_the_least_overlap(start, first):
+    rule = op.rule(scale_free=True, least_overlap=0.5)(lambda: 0.5)
+    experiment = op.Experiment(rule=rule, start={"overlap": start, "length": 1}, switches=[{"alpha": 1}])
+    assert op.integrate(experiment, [1e-12, 1 + 1e-12]).overlap.tolist() == pytest.approx([first, 0.5], abs=1e-9)
+
+
 def test_self_calibrating_goes_on_learning_a_still_teacher():
     error = op.integrate(op.Experiment(rule="self_calibrating"), [1000, 3000]).error
     assert op.integrate(op.Experiment(rule="expected_stability"), 3000).error[0] < error[1] < error[0] / 2

@@ -41,8 +41,10 @@ def first_variables(experiment: Experiment) -> Floats:
         overlap, length = start.overlap, start.length
     else:
         overlap, length = (0.0, SHORTEST_START * min(experiment.rule.rate, abs(experiment.first_modulation(math.inf))))
-    state = State(overlap=_angle_of(overlap), log_length=0.0 if definition.scale_free else math.log(length))
-    return np.array([*state, *definition.memories.values()])
+    state = State(overlap=overlap, log_length=0.0 if definition.scale_free else math.log(length))
+    variables = np.array([*state, *definition.memories.values()], float)
+    variables[ANGLE] = _angle_of(overlap)
+    return variables
 
 
 def _angle_of(overlap: float) -> float:
@@ -145,10 +147,10 @@ class Flow:
         if callable(kinks) and not self.told.keys() >= {*argument_names(kinks)}:
             self.velocity = self._with_moving_kinks
 
-        if (least := self.definition.least_overlap) is not None and variables[ANGLE] < least:
+        if (least := self.definition.least_overlap) is not None and variables[ANGLE] < _angle_of(least):
             # The rule's steps are unbounded, and wipe out a negative overlap at once, if it takes any at all.
             lifted = variables.copy()
-            lifted[ANGLE] = least
+            lifted[ANGLE] = _angle_of(least)
             if variables[ANGLE] >= 0 or self.means(0.0, lifted)[0].square:
                 return lifted
         return variables
