@@ -19,7 +19,8 @@ from online_perceptron.model.teacher import Floats
 from online_perceptron.theory import coordinates
 from online_perceptron.theory.averages import GRID, GRID_RECORD, MOST_OWN_EDGES, REACH, average, weigh
 from online_perceptron.theory.coordinates import ANGLE, FIRST_MEMORY, LOG_LENGTH, LONGEST, NARROWEST, SETTING, STEEPEST
-from online_perceptron.theory.equations import Given, Means, after_switch, change
+from online_perceptron.theory.dependence import acting_variables
+from online_perceptron.theory.equations import Given, Means, after_switch
 
 # A perfect or empty student is a singular point. These lie within 1e-20 of it in α.
 STEEPEST_START, SHORTEST_START = 24.0, 1e-10
@@ -51,25 +52,6 @@ def _angle_of(overlap: float) -> float:
     return math.atanh(overlap) if abs(overlap) < 1 else overlap * STEEPEST_START
 
 
-@functools.cache
-def _readers(name: str) -> set[str]:
-    """The equations that a field of the state enters, which shows when it is not a number."""
-    state = State(*[0.5] * len(State._fields))._replace(**{name: math.nan})
-    changes = change(state, 0.5, Means(*[0.5] * len(Means._fields)), Given(*[0.5] * len(Given._fields)))
-    return {reader for reader, value in changes._asdict().items() if math.isnan(value)}
-
-
-def _acting(experiment: Experiment, wanted: Collection[str]) -> set[str]:
-    """The variables that act on the wanted ones, or on the student. The others only keep count."""
-    definition, fields = experiment.rule.definition, set(State._fields)
-    acting = {"overlap", *(definition.inputs & {*definition.memories})}
-    if "length" in definition.inputs or not (isinstance(experiment.rule.rate, str) or definition.scale_free):
-        acting.add("log_length")
-    while more := {name for name in fields - acting if _readers(name) & {"log_length", *acting, *wanted}}:
-        acting |= more
-    return acting
-
-
 def fill(record: Any, **fields: float) -> None:
     for name, value in fields.items():
         record[name] = value
@@ -84,7 +66,8 @@ def _average_kernel() -> int:
 class Flow:
     """`enter` a phase before anything else. Time counts from its beginning.
 
-    A further variable is right only if it is `wanted`.
+    A further variable is right only if it is `wanted`. `acting` has the places of the acting variables, which
+    `dependence.py` defines.
     """
 
     def __init__(self, experiment: Experiment, wanted: Collection[str] = State._fields) -> None:
@@ -94,8 +77,9 @@ class Flow:
         definition, rate = self.definition, experiment.rule.rate
         self.is_singular = rate == "optimal" or definition.least_overlap is not None  # at R = 0
         self.reads_alpha = rate == "annealed" or "alpha" in definition.inputs
-        self.acting = sorted(map(self.names.index, _acting(experiment, wanted)))
-        self._read = sorted(map(self.names.index, _acting(experiment, State._fields)))
+        self.acting = sorted(map(self.names.index, acting_variables(experiment, wanted)))
+        # The Jacobian has a column for each variable that any equation reads.
+        self._read = sorted(map(self.names.index, acting_variables(experiment, State._fields)))
 
         self._lanes, grid, setting = new_lanes(), np.zeros(1, GRID), np.zeros(1, SETTING)
         self.grid, self.setting, self.address = grid[0], setting[0], setting.ctypes.data

@@ -1,4 +1,8 @@
-"""The curve of one phase, followed leg by leg. Learning curves and limits are both read from it."""
+"""The curve of one phase, followed leg by leg. Learning curves and limits are both read from it.
+
+A *leg* is the part of the curve that is handed to the solver at one go. The *marks* are the times 1/16, 1/8, 1/4 and so
+on, and the variables at those times. They are kept whatever else is asked for, since the curve's end is judged on them.
+"""
 
 import math
 
@@ -12,7 +16,6 @@ from online_perceptron.theory.oscillation import Oscillation, oscillation
 from online_perceptron.theory.resolution import may_hide_a_window, resolved
 from online_perceptron.theory.solver import LOOSEST, TOLERANCE, Leg, Solver, solve, solve_stiff
 
-# The times at which the state is always looked at.
 MARKS = 2.0 ** np.arange(-4, 400)
 FIRST_LEG, LEG_RATIO = 2.0**10, 2.0**24
 MOST_FAILURES, MOST_TURNS = 40, 1500
