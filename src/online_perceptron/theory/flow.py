@@ -117,6 +117,7 @@ class Flow:
         self.given = Given(
             *(getattr(phase if name in Phase._fields else self.experiment, name) for name in Given._fields)
         )
+        self.given_speeds = [abs(speed) for speed in self.given if speed]  # of the options that are on
         fill(self.setting, **self.given._asdict(), first_alpha=phase.begin)
 
         variables = before.copy()

@@ -65,9 +65,9 @@ class Path:
             return self.time + 100 * self.oscillation.period
         if self._is_watched():
             return max(64, self.time * 8)
-        if not self.time and self.radius > AT_REST and any(self.flow.given):
+        if not self.time and self.radius > AT_REST and self.flow.given_speeds:
             # Most curves have come to rest by then, and steps at rest are wasted. This bears on speed alone.
-            return min(16 + 8 * sum(self.flow.given) ** (-2 / 3), FIRST_LEG)
+            return min(16 + 8 * sum(self.flow.given_speeds) ** (-2 / 3), FIRST_LEG)
         return max(FIRST_LEG, self.time * LEG_RATIO if self.time >= FIRST_LEG else 0)
 
     def _is_watched(self) -> bool:

@@ -90,11 +90,18 @@ def _horizon(flow: Flow, start: Floats) -> float:
     A time scale is a product of the experiment's small and large numbers, none to more than the second power:
     Hebb's rule with queries feels a drift after α = 1/T², and wrong labels halt the perceptron after λ^(-3/2).
     """
-    if any(0 < speed < SLOWEST for speed in (*flow.given, flow.setting["rate"])):
+    if any(0 < speed < SLOWEST for speed in (*flow.given_speeds, flow.setting["rate"])):
         return 1.5 * FARTHEST  # No power law can be trusted, so only a fixed point or a phase line will do.
     experiment, noise = flow.experiment, flow.phase.noise
     reversed_share = math.exp(-experiment.wedge * experiment.wedge / 2)
-    numbers = [*flow.given, noise, 1 - 2 * noise, experiment.field_noise, experiment.wedge, 1 - 2 * reversed_share]
+    numbers = [
+        *flow.given_speeds,
+        noise,
+        1 - 2 * noise,
+        experiment.field_noise,
+        experiment.wedge,
+        1 - 2 * reversed_share,
+    ]
     numbers += [reversed_share if reversed_share > 1e-18 else 0, flow.phase.begin]
     numbers += [flow.setting["rate"], flow.setting["annealing"], math.exp(min(max(start[LOG_LENGTH], 0), 300))]
     numbers += (
@@ -138,7 +145,7 @@ def _beyond_the_marks(flow: Flow, marks: Floats, counted: list[int], horizon: fl
         if keeps_moving and (time >= horizon or not flow.reads_alpha) and flow(LATE, marks[-1])[ANGLE] * now > 0:
             return end_of_line(flow, marks[-1], counted)
     # A student that becomes perfect exponentially fast leaves the range of numbers long before the horizon.
-    if time < horizon and (any(flow.given) or flow.reads_alpha or abs(angle) < 3 * PERFECT):
+    if time < horizon and (flow.given_speeds or flow.reads_alpha or abs(angle) < 3 * PERFECT):
         return None
     early, late = _extrapolated(marks[-4:-1]), _extrapolated(marks[-3:])
     agree = np.isclose(early, late, rtol=SETTLED, atol=SETTLED)
