@@ -2,7 +2,7 @@
 
 The array holds the fields of `State` and then the rule's memories. In place of R it has the angle ψ, with
 R = tanh ψ, so that s = sech ψ keeps its digits as R → ±1. The clock is ln(1 + time/unit), on which singular
-starts and slow tails are straight alike.
+starts and slow tails are straight alike. That time counts from the α `clock_origin`, where the solver sets out.
 """
 
 import math
@@ -21,7 +21,10 @@ from online_perceptron.theory.equations import Given, Means, change, optimal_rat
 ANGLE, LOG_LENGTH, FIRST_MEMORY = State._fields.index("overlap"), State._fields.index("log_length"), len(State._fields)
 # The equations are given no angle and no ln l beyond these, so that nothing overflows.
 STEEPEST, LONGEST = 100.0, 300.0
-# A fleeing teacher comes to rest this close to R = -1.
+# Nor is a clock read beyond this.
+LATEST_CLOCK = 600.0
+# A fleeing teacher reaches R = -1 in a finite time, where ψ is infinite and no solver can follow. So at R < 0 the term
+# `cornering` turns its -ηs into -η(s - CORNERED R²), which makes a stable fixed point at this spread.
 CORNERED = 1e-9
 # A memory that fades exponentially slows down at this size, or it would underflow and change its sign.
 FADED = 1e-60
@@ -29,6 +32,7 @@ FADED = 1e-60
 NARROWEST = 1e-8
 
 # One record holds all that the compiled equations need, so that a solver passes a single address.
+# The fields of `State` must come first, in their order, since `velocity` copies the variables there by position.
 SETTING = np.dtype(
     [
         *((name, np.float64) for name in State._fields),
@@ -36,16 +40,28 @@ SETTING = np.dtype(
         *((name, np.int64) for name in ("grid", "average_kernel")),  # addresses
         *((name, np.int64) for name in ("scale_free", "optimal")),
         *((name, np.float64) for name in ("rate", "annealing", "narrowest")),
-        *((name, np.float64) for name in ("first_alpha", "unit")),  # the clock
+        *((name, np.float64) for name in ("clock_origin", "unit")),  # the clock
         ("relative_rate", np.float64),  # g/l, as the last call found it
     ]
 )
 Setting = Any  # such a record, which serves as a `State` and as a `Given`
+Numbers = Any  # a float, or an array of them
 setting_at, grid_at = record_at(numba.from_dtype(SETTING)), record_at(GRID_RECORD)
 
 
-def clamped(value: float, most: float) -> float:
-    return most if value > most else -most if value < -most else value
+def clock_at(time: Numbers, unit: float) -> Numbers:
+    return np.log1p(time / unit)
+
+
+def time_at(clock: Numbers, unit: float) -> Numbers:
+    """The time since the clock's origin. A clock with the unit 0 shows the time itself."""
+    return unit * np.expm1(np.minimum(clock, LATEST_CLOCK)) if unit else clock
+
+
+def order_parameters(angle: Numbers, log_length: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    """R, s and l."""
+    angle = np.minimum(np.maximum(angle, -STEEPEST), STEEPEST)
+    return np.tanh(angle), 1 / np.cosh(angle), np.exp(np.minimum(np.maximum(log_length, -LONGEST), LONGEST))
 
 
 def continued(near: float, far: float, halvings: float) -> float:
@@ -80,14 +96,14 @@ def velocity(variables: Floats, clock: float, address: int, result: Floats) -> N
     if lanes.failed:
         result[:] = math.nan
         return
-    time = setting.unit * math.expm1(clamped(clock, 600.0)) if setting.unit else clock
+    time = time_at(clock, setting.unit)
     for index in range(FIRST_MEMORY):
         state[index] = variables[index]
-    angle = clamped(variables[ANGLE], STEEPEST)
-    setting.overlap, spread = math.tanh(angle), 1 / math.cosh(angle)
-    length = 1.0 if setting.scale_free else math.exp(clamped(setting.log_length, LONGEST))
+    setting.overlap, spread, length = order_parameters(variables[ANGLE], variables[LOG_LENGTH])
+    if setting.scale_free:
+        length = 1.0
 
-    lanes.alpha = setting.first_alpha + time
+    lanes.alpha = setting.clock_origin + time
     for lane in range(LANES):
         lanes.length[lane] = length
     for index in range(LANES * grid.memories):
@@ -108,7 +124,7 @@ def velocity(variables: Floats, clock: float, address: int, result: Floats) -> N
     pace = time + setting.unit if setting.unit else 1.0
     for index in range(FIRST_MEMORY):
         result[index] = pace * changes[index]
-    cornering = setting.evasion * CORNERED * setting.overlap * setting.overlap if angle < 0 else 0.0
+    cornering = setting.evasion * CORNERED * setting.overlap * setting.overlap if setting.overlap < 0 else 0.0
     # A solver cannot converge on the rounding of terms that balance, which a late clock magnifies without bound.
     is_balanced = abs(changes.overlap + cornering) < 1e-15 * spread * (abs(mean.pull) + setting.evasion)
     result[ANGLE] = 0.0 if is_balanced else pace * (changes.overlap + cornering) / (spread * spread)

@@ -18,7 +18,15 @@ from online_perceptron.model.state import State
 from online_perceptron.model.teacher import Floats
 from online_perceptron.theory import coordinates
 from online_perceptron.theory.averages import GRID, GRID_RECORD, MOST_OWN_EDGES, REACH, average, weigh
-from online_perceptron.theory.coordinates import ANGLE, FIRST_MEMORY, LOG_LENGTH, LONGEST, NARROWEST, SETTING, STEEPEST
+from online_perceptron.theory.coordinates import (
+    ANGLE,
+    FIRST_MEMORY,
+    LOG_LENGTH,
+    NARROWEST,
+    SETTING,
+    order_parameters,
+    time_at,
+)
 from online_perceptron.theory.dependence import acting_variables
 from online_perceptron.theory.equations import Given, Means, after_switch
 
@@ -65,6 +73,9 @@ def _average_kernel() -> int:
 
 class Flow:
     """`enter` a phase before anything else. Time counts from its beginning.
+
+    The clock shows that time, so that a change is one for each unit of α. Only within `solver._clock` is it the
+    logarithmic clock of `coordinates.py`.
 
     A further variable is right only if it is `wanted`. `acting` has the places of the acting variables, which
     `dependence.py` defines.
@@ -118,7 +129,7 @@ class Flow:
             *(getattr(phase if name in Phase._fields else self.experiment, name) for name in Given._fields)
         )
         self.given_speeds = [abs(speed) for speed in self.given if speed]  # of the options that are on
-        fill(self.setting, **self.given._asdict(), first_alpha=phase.begin)
+        fill(self.setting, **self.given._asdict(), clock_origin=phase.begin)
 
         variables = before.copy()
         variables[ANGLE] = angle = min(max(before[ANGLE], -STEEPEST_START), STEEPEST_START)
@@ -140,10 +151,10 @@ class Flow:
                 return lifted
         return variables
 
-    def __call__(self, time: float, variables: Floats) -> Floats:
-        """The variables' change for each unit of α."""
+    def __call__(self, clock: float, variables: Floats) -> Floats:
+        """The variables' change for each unit of the clock."""
         result = np.empty(len(variables))
-        self.velocity(variables, time, self.address, result)
+        self.velocity(variables, clock, self.address, result)
         self.check()
         return result
 
@@ -182,12 +193,12 @@ class Flow:
 
     def inputs(self, time: Floats | float, variables: Floats) -> dict[str, Floats]:
         """What the rule may read and that changes with time, for variables along the first axis."""
-        angle = np.clip(variables[ANGLE], -STEEPEST, STEEPEST)
+        overlap, spread, length = order_parameters(variables[ANGLE], variables[LOG_LENGTH])
         return {
             "alpha": np.add(self.phase.begin, time),
-            "overlap": np.tanh(angle),
-            "spread": 1 / np.cosh(angle),
-            "length": np.exp(np.clip(variables[LOG_LENGTH], -LONGEST, LONGEST)),
+            "overlap": overlap,
+            "spread": spread,
+            "length": length,
             **dict(zip(self.definition.memories, variables[FIRST_MEMORY:], strict=True)),
         }
 
@@ -209,7 +220,10 @@ class Flow:
         return np.array(scales)
 
     def jacobian(self, clock: float, variables: Floats, step: float = 1e-6) -> Floats:
-        """By central differences. The solvers' own steps drown in rounding where ln l is near 0."""
+        """The slopes of the change for each unit of the clock, by central differences.
+
+        The solvers' own differences drown in rounding where ln l is near 0.
+        """
         above, below = np.zeros((2, len(variables), len(variables)))
         shifts, shifted = step * self.scales(variables), variables.copy()
         shifts[FIRST_MEMORY:] /= 100  # A memory may lie very close to the end of its range, as a guess of R does to 1.
@@ -221,8 +235,7 @@ class Flow:
         return (above - below).T / (2 * shifts)
 
     def _with_moving_kinks(self, variables: Floats, clock: float, address: int, result: Floats) -> None:
-        unit = self.setting["unit"]
-        self._place_kinks(variables, unit * math.expm1(min(clock, 600)) if unit else clock)
+        self._place_kinks(variables, time_at(clock, self.setting["unit"]))
         self._compiled(variables, clock, address, result)
 
     def _place_kinks(self, variables: Floats, time: float) -> None:
@@ -231,7 +244,7 @@ class Flow:
             if callable(kinks):
                 known = self.told | dict(zip(self.definition.memories, variables[FIRST_MEMORY:].tolist(), strict=True))
                 if not known.keys() >= {*argument_names(kinks)}:
-                    known |= self.inputs(self.setting["first_alpha"] + time - self.phase.begin, variables)
+                    known |= self.inputs(self.setting["clock_origin"] + time - self.phase.begin, variables)
                 kinks = self.definition.evaluate(kinks, known)
             self._use(np.sort(np.array(kinks, float), axis=None))
         except (ArithmeticError, KeyError, TypeError, ValueError) as error:

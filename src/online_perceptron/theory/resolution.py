@@ -13,7 +13,7 @@ import numpy as np
 from online_perceptron.errors import ComputationError, RuleError
 from online_perceptron.model.teacher import Floats
 from online_perceptron.theory.averages import REACH
-from online_perceptron.theory.coordinates import ANGLE, NARROWEST, STEEPEST
+from online_perceptron.theory.coordinates import ANGLE, NARROWEST, STEEPEST, clock_at, time_at
 from online_perceptron.theory.flow import Flow
 from online_perceptron.theory.solver import Leg, Solver, time_scale
 
@@ -83,7 +83,7 @@ def _stopping_at_turns(
 ) -> Leg:
     """Solve again and again, with a stop wherever the rule's answer turns, until that changes nothing."""
     unit = time_scale(flow, 0.0, variables)
-    probes = unit * np.expm1(np.linspace(math.log1p(begin / unit), math.log1p(times[-1] / unit), 200)[1:-1])
+    probes = time_at(np.linspace(clock_at(begin, unit), clock_at(times[-1], unit), 200)[1:-1], unit)
     merged = np.union1d(times, probes[(begin < probes) & (probes < times[-1])])
     stops = np.empty(0)
     rows, reached, last = stretch(begin, variables, merged)
@@ -130,13 +130,13 @@ def _turning_times(flow: Flow, unit: float, times: Floats, rows: Floats) -> Floa
     """
     if times[-1] == times[0]:
         return np.empty(0)
-    clocks, landmarks = np.log1p(times / unit), np.unique(_landmarks(flow))
-    scanned = unit * np.expm1(np.linspace(clocks[0], clocks[-1], SCAN_POINTS))
+    clocks, landmarks = clock_at(times, unit), np.unique(_landmarks(flow))
+    scanned = time_at(np.linspace(clocks[0], clocks[-1], SCAN_POINTS), unit)
     if "alpha" in flow.definition.inputs:
         marked = np.concatenate([landmarks, (landmarks[1:] + landmarks[:-1]) / 2]) - flow.phase.begin
         evenly = np.linspace(times[0], times[-1], SCAN_POINTS)
         scanned = np.union1d(scanned, np.append(evenly, marked).clip(times[0], times[-1]))
-    variables = np.array([np.interp(np.log1p(scanned / unit), clocks, column) for column in rows.T])
+    variables = np.array([np.interp(clock_at(scanned, unit), clocks, column) for column in rows.T])
     inputs = flow.inputs(scanned, variables)
     stabilities = [0.0] if flow.experiment.queries else [*SCANNED_STABILITIES, *flow.within_kinks()]
     answers = np.vstack([flow.rule.answers_to(flow.told | inputs | {"stability": each}) for each in stabilities])

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.integrate import Radau, odeint
 
 from online_perceptron.model.teacher import Floats
-from online_perceptron.theory.coordinates import ANGLE, FIRST_MEMORY
+from online_perceptron.theory.coordinates import ANGLE, FIRST_MEMORY, clock_at, time_at
 from online_perceptron.theory.flow import SMALLEST_ANGLE, Flow, fill
 
 # That of a curve, and the loosest to which it may fall back.
@@ -36,12 +36,12 @@ Solver = Callable[[Flow, float, Floats, Floats, float], Leg]
 @contextlib.contextmanager
 def _clock(flow: Flow, begin: float, unit: float) -> Iterator[None]:
     """Within this block the flow runs on the clock ln(1 + (time - begin)/unit)."""
-    fill(flow.setting, first_alpha=flow.phase.begin + begin, unit=unit)
+    fill(flow.setting, clock_origin=flow.phase.begin + begin, unit=unit)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
-        fill(flow.setting, first_alpha=flow.phase.begin, unit=0)
+        fill(flow.setting, clock_origin=flow.phase.begin, unit=0)
 
 
 def time_scale(flow: Flow, time: float, variables: Floats) -> float:
@@ -89,7 +89,7 @@ def solve(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance:
     if times[-1] - begin < 1e-14 * begin:
         return Leg(np.tile(variables, (len(times), 1)), float(times[-1]), variables)
     unit = time_scale(flow, begin, variables)
-    asked = np.log1p((times - begin) / unit)
+    asked = clock_at(times - begin, unit)
     # LSODA's limit on its steps holds from one output to the next, and a failure loses all since the last.
     clocks = np.concatenate([np.arange(max(asked[0], 1)), asked]) if asked[0] else np.append(0, asked)
 
@@ -118,14 +118,14 @@ def solve(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance:
             good[1:] &= report["tcur"] >= clocks[1:]
             good[-1] = False
         last = _last_credible(flow, clocks, rows if good.all() else rows[: good.argmin()], first)
-    time = times[last - first] if last >= first else min(begin + unit * math.expm1(clocks[last]), times[0])
+    time = times[last - first] if last >= first else min(begin + time_at(clocks[last], unit), times[0])
     return Leg(rows[first : last + 1], float(time), rows[last] if last else variables)
 
 
 def solve_stiff(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance: float) -> Leg:
     """The same by Radau's method. It is slow, but LSODA can fail to notice stiffness near a state of rest."""
     unit = time_scale(flow, begin, variables)
-    clocks = np.log1p((times - begin) / unit)
+    clocks = clock_at(times - begin, unit)
     rows: list[Floats] = []
     clock, last = 0.0, variables
     # SciPy answers a value that is not a number with a ValueError. The rows up to there stand.
@@ -140,5 +140,5 @@ def solve_stiff(flow: Flow, begin: float, variables: Floats, times: Floats, tole
                 break
             clock, last = solver.t, solver.y
             rows += [solver.dense_output()(each) for each in clocks[len(rows) : clocks.searchsorted(clock, "right")]]
-    reached = times[-1] if len(rows) == len(times) else min(begin + unit * math.expm1(clock), times[len(rows)])
+    reached = times[-1] if len(rows) == len(times) else min(begin + time_at(clock, unit), times[len(rows)])
     return Leg(np.reshape(rows, (-1, len(variables))), float(reached), np.array(last))
