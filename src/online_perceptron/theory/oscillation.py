@@ -23,6 +23,7 @@ SAME_TURN = 1e-6  # two that differ by less than this share of their size
 SHARES = (1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.03)
 # A turn must shrink by more than its own error, which is at most this.
 LEAST_SHRINKING = 3e-12
+MOST_CALLS = 5000  # of the flow, for one turn
 
 
 class Oscillation(NamedTuple):
@@ -114,10 +115,12 @@ class _TooManySteps(Exception):
 
 def _until(flow: Flow, variables: Floats, span: float, level: Any, count: int) -> Any:
     """SciPy's solution up to where `level` has fallen through 0 so many times, or None if it does not get there."""
-    calls = iter(range(5000 * count))
+    calls = 0
 
     def velocity(time: float, now: Floats) -> Floats:
-        if next(calls, None) is None:
+        nonlocal calls
+        calls += 1
+        if calls > MOST_CALLS * count:
             raise _TooManySteps
         return flow(0.0, np.array(now))
 

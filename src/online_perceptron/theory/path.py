@@ -14,11 +14,13 @@ from online_perceptron.theory.fixed_point import AT_REST, attractor_within, coun
 from online_perceptron.theory.flow import Flow
 from online_perceptron.theory.oscillation import Oscillation, oscillation
 from online_perceptron.theory.resolution import may_hide_a_window, resolved
-from online_perceptron.theory.solver import LOOSEST, TOLERANCE, Leg, Solver, solve, solve_stiff
+from online_perceptron.theory.solver import TOLERANCE, Leg, Solver, solve, solve_stiff
 
 MARKS = 2.0 ** np.arange(-4, 400)
 FIRST_LEG, LEG_RATIO = 2.0**10, 2.0**24
 MOST_FAILURES, MOST_TURNS = 40, 1500
+# Setbacks bring any tolerance to this one. It must not exceed JACOBIAN_TOLERANCE, so that LSODA then has the Jacobian.
+FALLBACK_TOLERANCE = 1e-9
 
 
 class Path:
@@ -76,8 +78,12 @@ class Path:
 
     def _leg(self, times: Floats) -> Leg:
         """Where LSODA fails, other than for too many turns, it begins again. If that gets nowhere, Radau helps out."""
-        # Rounding in the rule may be what defeated the tolerance, so each setback loosens it.
-        tolerance = min(self.tolerance * 100 ** min(self._setbacks, 2), LOOSEST) if self._setbacks else self.tolerance
+        # Rounding in the rule may be what defeated the tolerance, so a tight one is loosened step by step.
+        tolerance = (
+            min(self.tolerance * 100 ** min(self._setbacks, 2), FALLBACK_TOLERANCE)
+            if self._setbacks
+            else self.tolerance
+        )
         solver, self._solver = self._solver, solve
         leg = resolved(solver, self.flow, self.time, self.variables, times, tolerance)
         self.flow.check()
@@ -91,7 +97,7 @@ class Path:
         if not has_failed or (self.oscillation and not known):
             return leg
         self._setbacks += 1
-        if solver is solve and leg.time <= 2 * self.time and tolerance >= LOOSEST:
+        if solver is solve and leg.time <= 2 * self.time and tolerance >= FALLBACK_TOLERANCE:
             self._solver = solve_stiff
         if self._failures_in_a_row > MOST_FAILURES:
             alpha = self.flow.phase.begin + leg.time

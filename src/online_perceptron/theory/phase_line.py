@@ -56,8 +56,8 @@ def end_of_line(flow: Flow, variables: Floats, counted: list[int]) -> Floats:
             continue
         if not is_growing and abs(last - first) < 1e-8:
             continue
-        rest, doubt, *_ = quad(slope, first, last, epsabs=1e-11, epsrel=1e-11, limit=200, full_output=True)
-        if not doubt + (abs(nearer) if math.isinf(end[ANGLE]) else 0) < 1e-8 * max(1, abs(rest)):
+        gain, doubt, *_ = quad(slope, first, last, epsabs=1e-11, epsrel=1e-11, limit=200, full_output=True)
+        if not doubt + (abs(nearer) if math.isinf(end[ANGLE]) else 0) < 1e-8 * max(1, abs(gain)):
             raise ComputationError(f"The limit of {flow.names[index]} cannot be found for {flow.experiment}.")
-        end[index] += rest
+        end[index] += gain
     return end

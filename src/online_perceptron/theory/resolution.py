@@ -1,6 +1,6 @@
 """Solutions that are checked for what an adaptive method can step over.
 
-A rule may act only in a narrow stretch of stability, which lies between two nodes of the
+A rule may act only in a narrow window of stability, which lies between two nodes of the
 quadrature, or of α or the state, which lies within one step of the solver. A test shows that no built-in
 rule does, which spares them both searches.
 """
@@ -20,23 +20,23 @@ from online_perceptron.theory.solver import Leg, Solver, time_scale
 GRID_TOLERANCE = 1e-8
 FINER = 6  # into how many parts each panel is cut, for a rule that turns sharply
 FINE_EDGES = np.linspace(-REACH, REACH, 513)
-SCAN_POINTS, MOST_TURNS = 16_384, 2000
+SCAN_POINTS, MOST_REVERSALS = 16_384, 2000
 SCANNED_STABILITIES = (-1.1, -0.013, 0.017, 0.6)
 
 
 def resolved(solver: Solver, flow: Flow, begin: float, variables: Floats, times: Floats, tolerance: float) -> Leg:
     """The solution from the variables at `begin`, on a grid that a finer one agrees with."""
 
-    def stretch(begin: float, variables: Floats, times: Floats) -> Leg:
+    def solve_leg(begin: float, variables: Floats, times: Floats) -> Leg:
         return solver(flow, begin, variables, times, tolerance)
 
     while True:
         gap = 0.0 if flow.definition.is_built_in else disagreement(flow, np.array([begin]), variables[None])
         if gap <= GRID_TOLERANCE:
             if may_hide_a_window(flow):
-                leg = _stopping_at_turns(flow, begin, variables, times, stretch, 1e3 * tolerance)
+                leg = _stopping_at_reversals(flow, begin, variables, times, solve_leg, 1e3 * tolerance)
             else:
-                leg = stretch(begin, variables, times)
+                leg = solve_leg(begin, variables, times)
             if (gap := disagreement(flow, times[: len(leg.rows)], leg.rows)) <= GRID_TOLERANCE:
                 return leg
         refine(flow, gap)
@@ -78,32 +78,34 @@ def disagreement(flow: Flow, times: Floats, rows: Floats) -> float:
     return worst
 
 
-def _stopping_at_turns(
-    flow: Flow, begin: float, variables: Floats, times: Floats, stretch: Callable[..., Leg], same: float
+def _stopping_at_reversals(
+    flow: Flow, begin: float, variables: Floats, times: Floats, solve_leg: Callable[..., Leg], same: float
 ) -> Leg:
-    """Solve again and again, with a stop wherever the rule's answer turns, until that changes nothing."""
+    """Solve again and again, with a stop wherever the rule's answer reverses, until that changes nothing."""
     unit = time_scale(flow, 0.0, variables)
     probes = time_at(np.linspace(clock_at(begin, unit), clock_at(times[-1], unit), 200)[1:-1], unit)
     merged = np.union1d(times, probes[(begin < probes) & (probes < times[-1])])
     stops = np.empty(0)
-    rows, reached, last = stretch(begin, variables, merged)
-    while len(turns := _turning_times(flow, unit, np.append(begin, merged[: len(rows)]), np.vstack([variables, rows]))):
-        if len(stops := np.union1d(stops, turns)) > MOST_TURNS:
+    rows, reached, last = solve_leg(begin, variables, merged)
+    while len(
+        reversals := _reversal_times(flow, unit, np.append(begin, merged[: len(rows)]), np.vstack([variables, rows]))
+    ):
+        if len(stops := np.union1d(stops, reversals)) > MOST_REVERSALS:
             raise RuleError(
-                f"The rule turns more than {MOST_TURNS} times with α or its state in {flow.experiment}. "
+                f"The rule turns more than {MOST_REVERSALS} times with α or its state in {flow.experiment}. "
                 "The theory cannot follow that: ask for a smaller α, or simulate it."
             )
-        earlier, (rows, reached, last) = rows, _with_stops(begin, variables, merged[: len(rows)], stops, stretch)
+        earlier, (rows, reached, last) = rows, _with_stops(begin, variables, merged[: len(rows)], stops, solve_leg)
         if np.allclose(rows, earlier[: len(rows)], rtol=same, atol=same):
             break
     return Leg(rows[np.isin(merged[: len(rows)], times)], reached, last)
 
 
-def _with_stops(time: float, variables: Floats, times: Floats, stops: Floats, stretch: Callable[..., Leg]) -> Leg:
+def _with_stops(time: float, variables: Floats, times: Floats, stops: Floats, solve_leg: Callable[..., Leg]) -> Leg:
     found = np.empty((0, len(variables)))
     for end in [*stops[(time < stops) & (stops < times[-1])], times[-1]]:
         inside = times[len(found) : times.searchsorted(end, "right")]
-        rows, time, variables = stretch(time, variables, np.union1d(inside, [end]))
+        rows, time, variables = solve_leg(time, variables, np.union1d(inside, [end]))
         found = np.concatenate([found, rows[: len(inside)]])
         if time < end:
             break
@@ -123,7 +125,7 @@ def may_hide_a_window(flow: Flow) -> bool:
     return not (flow.definition.is_built_in or flow.definition.inputs <= {*flow.told, "stability"})
 
 
-def _turning_times(flow: Flow, unit: float, times: Floats, rows: Floats) -> Floats:
+def _reversal_times(flow: Flow, unit: float, times: Floats, rows: Floats) -> Floats:
     """The times along a solution at which the rule's answer to a fixed example turns back.
 
     Between two of them the answer only rises or only falls, which a solver cannot overlook.
@@ -141,9 +143,9 @@ def _turning_times(flow: Flow, unit: float, times: Floats, rows: Floats) -> Floa
     stabilities = [0.0] if flow.experiment.queries else [*SCANNED_STABILITIES, *flow.within_kinks()]
     answers = np.vstack([flow.rule.answers_to(flow.told | inputs | {"stability": each}) for each in stabilities])
 
-    turns = []
+    reversals = []
     for answer in answers:
         steps = np.diff(answer)
         moving = np.flatnonzero(abs(steps) > 1e-9 * (abs(answer[1:]) + 1e-3))
-        turns += [*moving[:-1][np.diff(np.sign(steps[moving])) != 0] + 1]
-    return scanned[np.array(turns, int)]
+        reversals += [*moving[:-1][np.diff(np.sign(steps[moving])) != 0] + 1]
+    return scanned[np.array(reversals, int)]

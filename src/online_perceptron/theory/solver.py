@@ -1,4 +1,4 @@
-"""Solves the equations over one stretch of time, as far as it can vouch for the result."""
+"""Solves the equations over one leg of a curve, as far as it can vouch for the result."""
 
 import contextlib
 import math
@@ -13,8 +13,10 @@ from online_perceptron.model.teacher import Floats
 from online_perceptron.theory.coordinates import ANGLE, FIRST_MEMORY, clock_at, time_at
 from online_perceptron.theory.flow import SMALLEST_ANGLE, Flow, fill
 
-# That of a curve, and the loosest to which it may fall back.
-TOLERANCE, LOOSEST = 1e-12, 1e-9
+# The tolerance of a curve.
+TOLERANCE = 1e-12
+# LSODA is given the flow's Jacobian at this tolerance or a tighter one, and on any leg that ends after this time.
+JACOBIAN_TOLERANCE, JACOBIAN_TIME = 1e-9, 1e8
 MOST_STEPS, MOST_STIFF_STEPS = 1500, 300
 # A variable may fade by this factor and keep its relative accuracy, as a variance must.
 FADING = 1e-100
@@ -101,7 +103,7 @@ def solve(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance:
         compiled(now, clock, address, result)
         return result
 
-    is_delicate = tolerance <= LOOSEST or times[-1] > 1e8
+    needs_jacobian = tolerance <= JACOBIAN_TOLERANCE or times[-1] > JACOBIAN_TIME
     compiled, address, result = flow.velocity, flow.address, np.empty(len(variables))
     with _clock(flow, begin, unit):
         # It begins with an explicit method, whose first step must be shorter than the fastest relaxation.
@@ -109,7 +111,7 @@ def solve(flow: Flow, begin: float, variables: Floats, times: Floats, tolerance:
         first_step = min(1 / (10 / math.sqrt(tolerance) + 10 * abs(damping).max()), clocks[-1])
         floors = _floors(flow, variables, tolerance)
         rows, report = odeint(  # type: ignore[call-overload]
-            velocity, variables, clocks, Dfun=slopes if is_delicate else None, full_output=True,
+            velocity, variables, clocks, Dfun=slopes if needs_jacobian else None, full_output=True,
             rtol=tolerance, atol=tolerance * floors,
             h0=first_step, mxstep=MOST_STEPS, tcrit=clocks[-1:],
         )  # fmt: skip
@@ -136,9 +138,12 @@ def solve_stiff(flow: Flow, begin: float, variables: Floats, times: Floats, tole
             jac=lambda clock, now: flow.jacobian(clock, np.array(now)),
         )  # fmt: skip
         for _ in range(MOST_STIFF_STEPS):
-            if solver.status != "running" or solver.step() or not np.isfinite(solver.y).all():
+            solver.step()
+            if solver.status == "failed" or not np.isfinite(solver.y).all():
                 break
             clock, last = solver.t, solver.y
             rows += [solver.dense_output()(each) for each in clocks[len(rows) : clocks.searchsorted(clock, "right")]]
+            if solver.status == "finished":
+                break
     reached = times[-1] if len(rows) == len(times) else min(begin + time_at(clock, unit), times[len(rows)])
     return Leg(np.reshape(rows, (-1, len(variables))), float(reached), np.array(last))
