@@ -12,7 +12,7 @@ from scipy.optimize import root
 
 from online_perceptron.model.teacher import Floats
 from online_perceptron.theory.coordinates import ANGLE
-from online_perceptron.theory.fixed_point import attractor_within
+from online_perceptron.theory.fixed_point import AT_REST, attractor_within
 from online_perceptron.theory.flow import Flow
 from online_perceptron.theory.solver import solve
 
@@ -23,6 +23,7 @@ SAME_TURN = 1e-6  # two that differ by less than this share of their size
 SHARES = (1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.03)
 # A turn must shrink by more than its own error, which is at most this.
 LEAST_SHRINKING = 3e-12
+MOST_TURNS = 1500  # that are followed
 MOST_CALLS = 5000  # of the flow, for one turn
 
 
@@ -33,6 +34,16 @@ class Oscillation(NamedTuple):
     repeats: bool  # whether it goes on for ever, each turn like the last
     centre: Floats | None  # the fixed point, if the turns have been shown to close in on it
     lifetime: float  # the time in which they then shrink by e, at most
+
+    @property
+    def out_of_reach(self) -> float:
+        """The time up to which the turns are followed."""
+        return self.seen_at + MOST_TURNS * self.period
+
+    @property
+    def died_away(self) -> float:
+        """The time by which the curve is at rest at the centre, or inf."""
+        return self.seen_at - math.log(AT_REST / 10) * self.lifetime
 
     def __str__(self) -> str:
         low, high = self.overlaps

@@ -12,22 +12,28 @@ from online_perceptron.errors import ComputationError
 from online_perceptron.model.teacher import Floats
 from online_perceptron.theory.fixed_point import AT_REST, attractor_within, counting_speeds
 from online_perceptron.theory.flow import Flow
-from online_perceptron.theory.oscillation import Oscillation, oscillation
+from online_perceptron.theory.oscillation import MOST_TURNS, Oscillation, oscillation
 from online_perceptron.theory.resolution import may_hide_a_window, resolved
 from online_perceptron.theory.solver import TOLERANCE, Leg, Solver, solve, solve_stiff
 
 MARKS = 2.0 ** np.arange(-4, 400)
 FIRST_LEG, LEG_RATIO = 2.0**10, 2.0**24
-MOST_FAILURES, MOST_TURNS = 40, 1500
+MOST_FAILURES = 40
 # Setbacks bring any tolerance to this one. It must not exceed JACOBIAN_TOLERANCE, so that LSODA then has the Jacobian.
 FALLBACK_TOLERANCE = 1e-9
+# From this distance Newton's method may take a curve to its fixed point, if only the end is of interest.
+CAPTURED = 1e-5
 
 
 class Path:
-    """`time` and `variables` say how far it has come, and `marks` hold the variables at the MARKS on the way."""
+    """`time` and `variables` say how far it has come, and `marks` hold the variables at the MARKS on the way.
 
-    def __init__(self, flow: Flow, variables: Floats, tolerance: float, radius: float = AT_REST) -> None:
-        self.flow, self.tolerance, self.radius = flow, tolerance, radius
+    With `end_only` the way itself is of no interest, and the curve is given to an attractor from further off.
+    """
+
+    def __init__(self, flow: Flow, variables: Floats, tolerance: float, *, end_only: bool = False) -> None:
+        self.flow, self.tolerance, self.end_only = flow, tolerance, end_only
+        self.radius = CAPTURED if end_only else AT_REST
         self.time, self.variables = 0.0, variables
         self.marks = np.empty((0, len(variables)))
         self.attractor: Floats | None = None  # once the curve has come within the radius of one
@@ -42,7 +48,10 @@ class Path:
         found = [self.marks[:0]]
         while len(ahead := times[sum(map(len, found)) :]):
             if self.oscillation and self.attractor is None:
-                ahead = self._within_reach(self.oscillation, ahead)
+                if self._may_skip(self.oscillation, ahead[0]):
+                    self.attractor = self.oscillation.centre
+                else:
+                    ahead = self._within_reach(self.oscillation, ahead)
             found.append(self.advance(ahead) if self.attractor is None else self._resting(self.attractor, ahead))
         return np.concatenate(found)
 
@@ -54,12 +63,12 @@ class Path:
         times = np.unique(np.concatenate([wanted[wanted <= end], marks, between]))
         rows, time, variables = self._leg(times)
 
-        known, passed = len(self.marks), times[: len(rows)]
+        old_marks, passed = len(self.marks), times[: len(rows)]
         self.marks = np.concatenate([self.marks, rows[passed.searchsorted(marks[marks <= passed.max(initial=0)])]])
         self.time, self.variables = time, variables
-        is_short_curve = self.radius == AT_REST and time == wanted[-1] <= FIRST_LEG
+        is_short_curve = not self.end_only and time == wanted[-1] <= FIRST_LEG
         if not is_short_curve:  # Those keep their last digits, from which a rate of decay can be read.
-            self._look_for_rest(known)
+            self._look_for_rest(old_marks)
         return rows[passed.searchsorted(wanted[wanted <= min(self.time, passed.max(initial=-1))])]
 
     def _end_of_leg(self) -> float:
@@ -67,7 +76,7 @@ class Path:
             return self.time + 100 * self.oscillation.period
         if self._is_watched():
             return max(64, self.time * 8)
-        if not self.time and self.radius > AT_REST and self.flow.given_speeds:
+        if not self.time and self.end_only and self.flow.given_speeds:
             # Most curves have come to rest by then, and steps at rest are wasted. This bears on speed alone.
             return min(16 + 8 * sum(self.flow.given_speeds) ** (-2 / 3), FIRST_LEG)
         return max(FIRST_LEG, self.time * LEG_RATIO if self.time >= FIRST_LEG else 0)
@@ -77,32 +86,41 @@ class Path:
         return may_hide_a_window(self.flow) and len(self.flow.acting) > 1 and self.time < 1e6
 
     def _leg(self, times: Floats) -> Leg:
-        """Where LSODA fails, other than for too many turns, it begins again. If that gets nowhere, Radau helps out."""
-        # Rounding in the rule may be what defeated the tolerance, so a tight one is loosened step by step.
-        tolerance = (
-            min(self.tolerance * 100 ** min(self._setbacks, 2), FALLBACK_TOLERANCE)
-            if self._setbacks
-            else self.tolerance
-        )
+        """Solve as far as the solver gets. A failure is a setback, unless an oscillation is found that explains it."""
         solver, self._solver = self._solver, solve
-        leg = resolved(solver, self.flow, self.time, self.variables, times, tolerance)
+        leg = resolved(solver, self.flow, self.time, self.variables, times, self._tolerance_of_leg())
         self.flow.check()
-        has_failed, known = len(leg.rows) < len(times), self.oscillation
-        if known and known.centre is None:  # It may have died away.
-            now = oscillation(self.flow, leg.time, leg.variables, 10 * known.period)
-            self.oscillation = now._replace(seen_at=known.seen_at) if now and now.centre is None else now
-        elif not known and (has_failed or self._is_watched()):
-            self.oscillation = oscillation(self.flow, leg.time, leg.variables, leg.time)
+        has_failed, was_oscillating = len(leg.rows) < len(times), self.oscillation is not None
+        self.oscillation = self._oscillation_after(leg, has_failed)
         self._failures_in_a_row = self._failures_in_a_row + 1 if has_failed else 0
-        if not has_failed or (self.oscillation and not known):
-            return leg
-        self._setbacks += 1
-        if solver is solve and leg.time <= 2 * self.time and tolerance >= FALLBACK_TOLERANCE:
+        if has_failed and (was_oscillating or self.oscillation is None):
+            self._note_setback(solver, leg)
+        return leg
+
+    def _tolerance_of_leg(self) -> float:
+        """Rounding in the rule may be what defeated a tight tolerance, so setbacks loosen it step by step."""
+        if not self._setbacks:
+            return self.tolerance
+        return min(self.tolerance * 100.0 ** min(self._setbacks, 2), FALLBACK_TOLERANCE)
+
+    def _oscillation_after(self, leg: Leg, has_failed: bool) -> Oscillation | None:
+        before = self.oscillation
+        if before is None:
+            is_suspected = has_failed or self._is_watched()
+            return oscillation(self.flow, leg.time, leg.variables, leg.time) if is_suspected else None
+        if before.centre is not None:
+            return before
+        now = oscillation(self.flow, leg.time, leg.variables, 10 * before.period)  # It may have died away.
+        return now._replace(seen_at=before.seen_at) if now and now.centre is None else now
+
+    def _note_setback(self, solver: Solver, leg: Leg) -> None:
+        """LSODA begins again where it failed. If it gets nowhere even at the fallback tolerance, Radau helps out."""
+        if solver is solve and leg.time <= 2 * self.time and self._tolerance_of_leg() >= FALLBACK_TOLERANCE:
             self._solver = solve_stiff
+        self._setbacks += 1
         if self._failures_in_a_row > MOST_FAILURES:
             alpha = self.flow.phase.begin + leg.time
             raise ComputationError(f"The integration failed near α = {alpha:.3g} for {self.flow.experiment}.")
-        return leg
 
     def _look_for_rest(self, first: int) -> None:
         """Go back to the first of the new marks that lies beside an attractor, if any does."""
@@ -125,17 +143,20 @@ class Path:
     def _resting(self, point: Floats, times: Floats) -> Floats:
         return point + np.outer(times - self.time, counting_speeds(self.flow, point))
 
+    def _may_skip(self, turns: Oscillation, time: float) -> bool:
+        """Whether this spiral has too many turns to be followed, and has died away by that time."""
+        return not self._has_count() and turns.out_of_reach <= turns.died_away < time
+
+    def _has_count(self) -> bool:
+        """Whether a variable keeps count, and so depends on every turn."""
+        return len(self.flow.acting) < len(self.variables)
+
     def _within_reach(self, turns: Oscillation, times: Floats) -> Floats:
-        """The first of these times that can be had together. A spiral that has died away by then is skipped."""
-        last = turns.seen_at + MOST_TURNS * turns.period
-        died_away = turns.seen_at - math.log(AT_REST / 10) * turns.lifetime
-        if died_away < last or (turns.centre is None and not turns.repeats and self.time < last):
+        """The first of these times, which can be had by following the turns. Refuse any that cannot be had at all."""
+        last = turns.out_of_reach
+        if turns.died_away < last or (turns.centre is None and not turns.repeats and self.time < last):
             return times
-        if len(self.flow.acting) < len(self.variables):  # A count depends on every turn.
-            died_away = math.inf
-        if times[0] > died_away:
-            self.attractor = turns.centre
-            return times
+        died_away = math.inf if self._has_count() else turns.died_away
         if ((last < times) & (times <= died_away)).any():
             begin = self.flow.phase.begin
             later = f", or above {begin + 1.1 * died_away:.2g}, when it has come to rest" * (died_away < math.inf)

@@ -15,17 +15,17 @@ from online_perceptron.model.learner import Learner
 from online_perceptron.model.teacher import Floats
 from online_perceptron.theory.coordinates import ANGLE, LOG_LENGTH
 from online_perceptron.theory.curves import quantities_of, trace
-from online_perceptron.theory.fixed_point import AT_REST, counting_speeds, is_cornered
+from online_perceptron.theory.fixed_point import counting_speeds, is_cornered
 from online_perceptron.theory.flow import Flow, first_variables
 from online_perceptron.theory.oscillation import Oscillation
-from online_perceptron.theory.path import MARKS, MOST_TURNS, Path
+from online_perceptron.theory.path import MARKS, Path
 from online_perceptron.theory.phase_line import LATE, end_of_line
 from online_perceptron.theory.resolution import may_hide_a_window
 from online_perceptron.theory.solver import TOLERANCE
 from online_perceptron.theory.supplied import supplied_curve
 
 # Newton's method gives a fixed point its last digits, so the way there needs only to lead to the right one.
-ON_THE_WAY, CAPTURED = 2e-9, 1e-5
+ON_THE_WAY = 2e-9
 SETTLED = 1e-9
 PERFECT = 20  # beyond this ψ the error is within 2e-9 of its limit
 PATIENCE, FARTHEST, SLOWEST = 1e8, 1e100, 1e-35
@@ -69,12 +69,12 @@ def _last_phase(experiment: Experiment, wanted: Collection[str]) -> tuple[Flow, 
 def _end(flow: Flow, start: Floats, counted: list[int]) -> Floats:
     """The limit of the acting variables and of the `counted` ones, which may depend on the whole way there."""
     is_delicate = counted or flow.reads_alpha or may_hide_a_window(flow)
-    path = Path(flow, start, TOLERANCE, AT_REST) if is_delicate else Path(flow, start, ON_THE_WAY, CAPTURED)
+    path = Path(flow, start, TOLERANCE) if is_delicate else Path(flow, start, ON_THE_WAY, end_only=True)
     horizon = _horizon(flow, start)
     while path.time < FARTHEST:
-        known = len(path.marks)
+        old_marks = len(path.marks)
         path.advance(np.array([horizon if path.time < horizon else path.time * 2.0**12]))
-        for count in range(max(known + 1, 5), len(path.marks) + 1):
+        for count in range(max(old_marks + 1, 5), len(path.marks) + 1):
             if (limit := _beyond_the_marks(flow, path.marks[:count], counted, horizon)) is not None:
                 return limit
         if path.attractor is not None:
@@ -126,7 +126,7 @@ def _centre_of_spiral(path: Path, turns: Oscillation, counted: list[int]) -> Flo
     """Refuse an oscillation that goes on. None means that it is too early to tell."""
     if turns.centre is not None and not counted:
         return turns.centre
-    if turns.repeats or path.time > turns.seen_at + MOST_TURNS * turns.period:
+    if turns.repeats or path.time > turns.out_of_reach:
         raise ComputationError(f"{turns}, and is not seen to come to rest, in {path.flow.experiment}.")
     return None
 
