@@ -1,7 +1,8 @@
 """Where an experiment ends up as α → ∞, and how fast it gets there.
 
 The curve is followed from its own start, just as for `integrate`, until its end has been shown: it has come to a stable
-fixed point, it spirals into one, or it has outlasted every slow process and goes on as a power law.
+fixed point, it spirals into one, it creeps on with the overlap alone, or it has outlasted every slow process and
+follows a power law. These are the rows of the table in docs/model.md.
 """
 
 import math
@@ -20,15 +21,27 @@ from online_perceptron.theory.flow import Flow, first_variables
 from online_perceptron.theory.oscillation import Oscillation
 from online_perceptron.theory.path import MARKS, Path
 from online_perceptron.theory.phase_line import LATE, end_of_line
+from online_perceptron.theory.power_law import power_law_limit
 from online_perceptron.theory.resolution import may_hide_a_window
 from online_perceptron.theory.solver import TOLERANCE
 from online_perceptron.theory.supplied import supplied_curve
 
 # Newton's method gives a fixed point its last digits, so the way there needs only to lead to the right one.
 ON_THE_WAY = 2e-9
-SETTLED = 1e-9
-PERFECT = 20  # beyond this ψ the error is within 2e-9 of its limit
-PATIENCE, FARTHEST, SLOWEST = 1e8, 1e100, 1e-35
+# Beyond this ψ the student counts as perfect, since its error is within 2e-9 of that at R = ±1.
+PERFECT = 20
+# A student that becomes perfect exponentially fast would leave the range of numbers long before the horizon. If no
+# option can bring it back, it is judged from this ψ on. Its ψ doubles from mark to mark, so the last two are perfect.
+RUNAWAY = 3 * PERFECT
+# A curve creeps on if dψ/d ln α keeps this share of its size over three doublings of α. One that nears its end as a
+# power steeper than α^(-0.11) does not, and is extrapolated.
+KEPT_PACE = 0.8
+# The horizon lies this many times beyond the longest time scale, so that what is left of a transient is negligible.
+PATIENCE = 1e8
+# No curve is followed beyond this time.
+FARTHEST = 1e100
+# A speed below this may show itself only after the latest horizon, which is FARTHEST / 1e20.
+SLOWEST = 1e-35
 
 
 def stationary_values(experiment: Experiment, names: Collection[str]) -> dict[str, float]:
@@ -75,7 +88,7 @@ def _end(flow: Flow, start: Floats, counted: list[int]) -> Floats:
         old_marks = len(path.marks)
         path.advance(np.array([horizon if path.time < horizon else path.time * 2.0**12]))
         for count in range(max(old_marks + 1, 5), len(path.marks) + 1):
-            if (limit := _beyond_the_marks(flow, path.marks[:count], counted, horizon)) is not None:
+            if (limit := _end_without_rest(flow, path.marks[:count], counted, horizon)) is not None:
                 return limit
         if path.attractor is not None:
             return _with_counts(flow, path.attractor, counted)
@@ -131,38 +144,40 @@ def _centre_of_spiral(path: Path, turns: Oscillation, counted: list[int]) -> Flo
     return None
 
 
-def _beyond_the_marks(flow: Flow, marks: Floats, counted: list[int], horizon: float) -> Floats | None:
-    """The limit of a curve that is at no fixed point, if the marks so far show it."""
-    time, (before, angle) = MARKS[len(marks) - 1], marks[-2:, ANGLE].tolist()
-    is_perfect = abs(angle) > PERFECT and abs(before) > PERFECT
-    if time < horizon and not (is_perfect and abs(angle) > abs(before)):
+def _end_without_rest(flow: Flow, marks: Floats, counted: list[int], horizon: float) -> Floats | None:
+    """The limit of a curve that creeps on or follows a power law, if the marks so far show it."""
+    before, angle = marks[-2:, ANGLE].tolist()
+    is_late = MARKS[len(marks) - 1] >= horizon
+    is_perfect = min(abs(before), abs(angle)) > PERFECT
+    # Before the horizon a curve is judged only if it runs on towards R = ±1, and its equations do not change with α.
+    if not (is_late or (is_perfect and abs(angle) > abs(before) and not flow.reads_alpha)):
         return None
-    if flow.acting == [ANGLE] and "alpha" not in flow.definition.inputs:
-        earlier, now = (
-            MARKS[index] * flow(MARKS[index], marks[index])[ANGLE] for index in (len(marks) - 4, len(marks) - 1)
-        )
-        keeps_moving = now * earlier > 0 and abs(now) > 0.8 * abs(earlier)
-        if keeps_moving and (time >= horizon or not flow.reads_alpha) and flow(LATE, marks[-1])[ANGLE] * now > 0:
-            return end_of_line(flow, marks[-1], counted)
-    # A student that becomes perfect exponentially fast leaves the range of numbers long before the horizon.
-    if time < horizon and (flow.given_speeds or flow.reads_alpha or abs(angle) < 3 * PERFECT):
-        return None
-    early, late = _extrapolated(marks[-4:-1]), _extrapolated(marks[-3:])
-    agree = np.isclose(early, late, rtol=SETTLED, atol=SETTLED)
-    late[abs(late) < SETTLED] = 0
+    if _creeps_on(flow, marks):
+        return end_of_line(flow, marks[-1], counted)
+    if is_late or (abs(angle) >= RUNAWAY and not flow.given_speeds):
+        return _end_of_power_law(marks, flow.acting + counted, is_perfect)
+    return None
+
+
+def _creeps_on(flow: Flow, marks: Floats) -> bool:
+    """Whether the overlap alone acts, and keeps moving in the direction that it will have at any later time."""
+    if flow.acting != [ANGLE] or "alpha" in flow.definition.inputs:
+        return False
+
+    def pace(mark: int) -> float:
+        """dψ/d ln α."""
+        return float(MARKS[mark] * flow(MARKS[mark], marks[mark])[ANGLE])
+
+    earlier, now = pace(len(marks) - 4), pace(len(marks) - 1)
+    keeps_moving = now * earlier > 0 and abs(now) > KEPT_PACE * abs(earlier)
+    return bool(keeps_moving and flow(LATE, marks[-1])[ANGLE] * now > 0)
+
+
+def _end_of_power_law(marks: Floats, needed: list[int], is_perfect: bool) -> Floats | None:
+    """The limit, if the `needed` variables show one. That of ψ is infinite only for a perfect student."""
+    limit = power_law_limit(marks)
     if is_perfect:
-        late[ANGLE] = math.copysign(math.inf, angle)
-    agree[ANGLE] = is_perfect or (agree[ANGLE] and math.isfinite(late[ANGLE]))
-    return late if agree[flow.acting + counted].all() else None
-
-
-def _extrapolated(rows: Floats) -> Floats:
-    """Aitken's limit of three marks: ±inf where the steps do not shrink, and NaN where they show no law."""
-    first, second = np.diff(rows, axis=0)
-    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        ratio = second / first
-        rest = np.where(abs(ratio) < 0.99, second * ratio / (1 - ratio), np.nan)
-        goes_on = (abs(ratio - 1) < 1e-3) | ((ratio > 1) & (abs(second) > 1e3 * SETTLED))
-        rest = np.where(goes_on, second * np.inf, rest)
-    is_rounding = abs(second) < np.where(np.isfinite(rest), 1e-14, SETTLED / 10) * np.maximum(abs(rows[2]), 1)
-    return np.asarray(rows[2] + np.where(is_rounding, 0, rest))
+        limit[ANGLE] = math.copysign(math.inf, marks[-1, ANGLE])
+    elif math.isinf(limit[ANGLE]):
+        return None
+    return None if np.isnan(limit[needed]).any() else limit
