@@ -41,7 +41,8 @@ def quantities_of(experiment: Experiment, alpha: Floats, rows: Floats, relative_
     angle, log_length, rate = rows[:, ANGLE], named["log_length"], experiment.rule.rate
     memories = [named[name] for name in experiment.rule.definition.memories]
     with np.errstate(over="ignore", invalid="ignore"):
-        rates = relative_rates * np.exp(log_length) if isinstance(rate, str) else np.full(len(rows), rate)
+        varying = np.where(relative_rates, relative_rates * np.exp(log_length), 0)  # even if the length overflows
+        rates = varying if isinstance(rate, str) else np.full(len(rows), rate)
         observed = observe(experiment, alpha, np.tanh(angle), 1 / np.cosh(angle), log_length, rates, memories)
     return observed | {name: named[name] for name in FURTHER_VARIABLES}
 

@@ -16,6 +16,7 @@ from online_perceptron.model.learner import Learner
 from online_perceptron.model.teacher import Floats
 from online_perceptron.theory.coordinates import ANGLE, LOG_LENGTH
 from online_perceptron.theory.curves import quantities_of, trace
+from online_perceptron.theory.final_rate import final_rate
 from online_perceptron.theory.fixed_point import counting_speeds, is_cornered
 from online_perceptron.theory.flow import Flow, first_variables
 from online_perceptron.theory.oscillation import Oscillation
@@ -52,10 +53,10 @@ def stationary_values(experiment: Experiment, names: Collection[str]) -> dict[st
     flow, start = _last_phase(experiment, names)
     wanted = {*names} if flow.definition.scale_free else {*names, "log_length"}
     counted = [index for index, name in enumerate(flow.names) if name in wanted and index not in flow.acting]
-    limit = _end(flow, start, counted)
-    varies = isinstance(experiment.rule.rate, str)
-    relative_rate = flow.relative_rate(LATE, limit) if varies and np.isfinite(limit).all() else math.nan
-    values = quantities_of(experiment, np.array([math.inf]), limit[None], np.array([relative_rate]))
+    limit, marks = _end(flow, start, counted)
+    values = quantities_of(experiment, np.array([math.inf]), limit[None], np.array([math.nan]))
+    if "rate" in names and isinstance(experiment.rule.rate, str):
+        values["rate"] = np.array([final_rate(flow, limit, marks, _horizon(flow, start))])
     return {name: float(values[name][0]) for name in names}
 
 
@@ -64,7 +65,7 @@ def relaxation_rates(experiment: Experiment) -> Floats:
     if isinstance(learner := experiment.rule.definition, Learner):
         raise InputError(f"these rates need a rule's equations, and the learner {learner.name} has none.", "rule")
     flow, start = _last_phase(experiment, ())
-    limit = _end(flow, start, [])
+    limit, _ = _end(flow, start, [])
     if not np.isfinite(limit[flow.acting]).all():
         raise ComputationError(f"There is no fixed point at finite length and |R| < 1 for {experiment}.")
     limit = np.nan_to_num(limit, posinf=0, neginf=0)
@@ -79,8 +80,9 @@ def _last_phase(experiment: Experiment, wanted: Collection[str]) -> tuple[Flow, 
     return flow, flow.enter(phase, before)
 
 
-def _end(flow: Flow, start: Floats, counted: list[int]) -> Floats:
-    """The limit of the acting variables and of the `counted` ones, which may depend on the whole way there."""
+def _end(flow: Flow, start: Floats, counted: list[int]) -> tuple[Floats, Floats]:
+    """The limit of the acting variables and of the `counted` ones, and the marks up to where it was shown."""
+    # A count may depend on the whole way to the limit.
     is_delicate = counted or flow.reads_alpha or may_hide_a_window(flow)
     path = Path(flow, start, TOLERANCE) if is_delicate else Path(flow, start, ON_THE_WAY, end_only=True)
     horizon = _horizon(flow, start)
@@ -89,11 +91,11 @@ def _end(flow: Flow, start: Floats, counted: list[int]) -> Floats:
         path.advance(np.array([horizon if path.time < horizon else path.time * 2.0**12]))
         for count in range(max(old_marks + 1, 5), len(path.marks) + 1):
             if (limit := _end_without_rest(flow, path.marks[:count], counted, horizon)) is not None:
-                return limit
+                return limit, path.marks[:count]
         if path.attractor is not None:
-            return _with_counts(flow, path.attractor, counted)
+            return _with_counts(flow, path.attractor, counted), path.marks
         if path.oscillation and (centre := _centre_of_spiral(path, path.oscillation, counted)) is not None:
-            return centre
+            return centre, path.marks
     raise ComputationError(f"No stationary state is reached by α = {FARTHEST:g} in {flow.experiment}.")
 
 
