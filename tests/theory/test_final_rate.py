@@ -5,6 +5,7 @@ import math
 import pytest
 
 import online_perceptron as op
+from online_perceptron.tasks.theory import Limit
 
 OPTIMAL, ANNEALED = {"rate": "optimal"}, {"rate": "annealed", "k": 0.5}
 
@@ -44,3 +45,11 @@ def test_a_rate_that_vanishes_or_diverges(name, rule, keys, limit):
     assert op.stationary(experiment, extra=["rate"]).rate == limit
     late = op.integrate(experiment, 1e12, extra=["rate"]).rate[0]
     assert late * limit > 0 and abs(late) > 1e6 if limit else abs(late) < 1e-6
+
+
+def test_a_limit_that_cannot_be_shown_is_refused_only_when_it_is_asked_for():
+    # Here g grows as α to the power 1e-7.
+    experiment = experiment_of("hebb", ANNEALED | {"k": math.sqrt(math.pi / 2) * (1 + 1e-7)})
+    with pytest.raises(op.ComputationError, match="limit of the rate"):
+        op.stationary(experiment, extra=["rate"])
+    assert Limit(experiment, ()).compute(1, None)["error"] == 0

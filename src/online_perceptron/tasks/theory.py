@@ -42,7 +42,7 @@ class Limit(Task):
     def compute(self, threads: int, progress: Progress) -> Result:
         from online_perceptron.theory.stationary import stationary_values
 
-        names = [*(name for name in QUANTITIES if name != "log_length"), *self.slow]
+        names = [*(name for name in QUANTITIES if name not in ("log_length", "rate")), *self.slow]
         return {name: np.array([value]) for name, value in stationary_values(self.experiment, names).items()}
 
     def seconds(self) -> float:

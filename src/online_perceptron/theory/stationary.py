@@ -56,7 +56,9 @@ def stationary_values(experiment: Experiment, names: Collection[str]) -> dict[st
     limit, marks = _end(flow, start, counted)
     values = quantities_of(experiment, np.array([math.inf]), limit[None], np.array([math.nan]))
     if "rate" in names and isinstance(experiment.rule.rate, str):
-        values["rate"] = np.array([final_rate(flow, limit, marks, _horizon(flow, start))])
+        if math.isnan(rate := final_rate(flow, limit, marks, _horizon(flow, start))):
+            raise ComputationError(f"The limit of the rate cannot be shown for {experiment}. Ask for it at a finite α.")
+        values["rate"] = np.array([rate])
     return {name: float(values[name][0]) for name in names}
 
 

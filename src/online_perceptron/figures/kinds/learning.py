@@ -118,7 +118,8 @@ class WithTheory(Kind):
         with located(*series.path):
             case.experiment.check_theory(series.quantities.values())
         experiment = for_theory(case.experiment)
-        slow = {"log_length", *FURTHER_VARIABLES, *experiment.rule.definition.memories} & {*series.quantities.values()}
+        slow = {"log_length", "rate", *FURTHER_VARIABLES, *experiment.rule.definition.memories}
+        slow &= {*series.quantities.values()}
         return self.optimized(
             series, Limit(experiment, tuple(sorted(slow))) if alpha is None else Curve(experiment, alpha), [case]
         )
