@@ -8,7 +8,7 @@ import pytest
 import online_perceptron as op
 from online_perceptron.config import rule_files
 from online_perceptron.model.declaration import RULES
-from online_perceptron.store.fingerprints import fingerprint
+from online_perceptron.store.fingerprints import Walk, fingerprint
 
 SOURCE = """
 import numpy as np
@@ -144,3 +144,23 @@ def test_a_rule_that_was_edited_after_it_was_loaded_does_not_take_the_new_text_s
     rule_files.load([tmp_path / "mine.py"])
     loaded = RULES["mine"]
     assert digest_in_a_file(tmp_path, new) != loaded.digest()
+
+
+def test_a_function_that_reads_a_file_or_imports_when_called_is_never_taken_for_unchanged():
+    def from_a_file(experiment, drift):
+        return float(np.loadtxt("gain.txt"))
+
+    def from_a_module(experiment, drift):
+        import gains
+
+        return gains.BEST
+
+    def from_a_library(experiment, drift):
+        from scipy.special import erf
+
+        return erf(drift)
+
+    def is_stable(function):
+        return Walk(function, portable=True).words == Walk(function, portable=True).words
+
+    assert [*map(is_stable, (from_a_file, from_a_module, from_a_library))] == [False, False, True]

@@ -100,7 +100,7 @@ class Adapter:
             return build
         handover.tell_nodes(config.rule_files, self.snakemake.forced_folders)
         for name, rule in RULES.items():
-            if not rule.is_built_in and (doubts := rule.walk().doubts):
+            if not rule.is_built_in and (doubts := rule.walk(portable=True).doubts):
                 logger.warning(
                     f"The rule {name} reads {doubts[0]}, which cannot be fingerprinted, so it always reruns."
                 )

@@ -8,6 +8,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,6 +22,7 @@ from online_perceptron.store.syntax import source_of
 PACKAGE_NAME = __name__.partition(".")[0]
 LIBRARIES = ("llvmlite", "numba", "numpy", "pandas", "scipy")
 STANDARD_LIBRARY = str(Path(os.__file__).parent)
+READS_A_FILE = re.compile(r"open|load|loadtxt|loadmat|genfromtxt|fromfile|memmap|read_[a-z]+")
 MOST_VALUES = 2_000_000
 # Two processors may compute a number that differs beyond this many bits, which are 11 digits.
 SURE_BITS = 36
@@ -135,6 +137,8 @@ class Walk:
                 self.words.append(_our_function(value, self.portable))
             else:
                 self._visit_function(value)
+                if self.portable and not module_of(value).startswith(f"{PACKAGE_NAME}."):
+                    self._doubt_what_it_fetches(value.__code__)
         elif isinstance(value, type) and not (is_library(value) or module_of(value).startswith(PACKAGE_NAME)):
             members = {name: member for name, member in vars(value).items() if _is_written(name, member, value)}
             self._visit([value.__name__, value.__bases__, members])
@@ -176,6 +180,15 @@ class Walk:
             self._visit(constants)
         self._visit([function.__globals__[name] for name in sorted({*loaded}) if name in function.__globals__])
         self._visit([_cells(function), function.__defaults__, function.__kwdefaults__, vars(function)])
+
+    def _doubt_what_it_fetches(self, code: CodeType) -> None:
+        """What a function reads from a file or imports only when it is called is not there to be visited."""
+        steps, known = _instructions(code)[0], {*sys.stdlib_module_names, *LIBRARIES, PACKAGE_NAME}
+        imported = {step.split("'")[1].partition(".")[0] for step in steps if step.startswith("IMPORT_NAME")}
+        if any(map(READS_A_FILE.fullmatch, names_in(code))):
+            self._doubt(f"a file within its function {code.co_name}")
+        elif not imported <= known:
+            self._doubt(f"a module that its function {code.co_name} imports")
 
     def _visit_attributes_of_modules(self) -> None:
         """A module may be handed from function to function, so a name in any of them counts."""
