@@ -6,7 +6,9 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, assert_within_errors, reference
+import yaml
+from figures.seen import assert_all_text_is_clear, assert_shows_its_csv, picture_of
+from helpers import ROOT, assert_within_errors, planned, reference
 from project import WORKFLOW, Project
 
 import online_perceptron as op
@@ -14,6 +16,7 @@ from online_perceptron.report import article
 
 pytestmark = pytest.mark.xdist_group("default build")
 FIGURES = sorted(str(path.relative_to(ROOT / "figures").with_suffix("")) for path in ROOT.glob("figures/*/*.csv"))
+CONFIG = yaml.safe_load((ROOT / "config.yaml").read_text("utf-8"))
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +68,18 @@ def test_committed_numbers_agree_with_the_code(project, name):
     new, old = new[new["shape"] != "run"], old[old["shape"] != "run"]  # one run has no standard error
     for value, sem in (("y", "sem"), ("x", "x_sem")):
         assert_within_errors(new[value], new[sem], old[value], old[sem], slack=1e-9 * abs(old[value]))
+
+
+@pytest.fixture(scope="module")
+def plans(project):
+    return planned(ROOT / "config.yaml", root=project.folder)
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_figure_shows_its_csv_and_nothing_else(project, plans, name):
+    picture, (group, short) = picture_of(op.Figure(plans.plan(name), plans.results)), name.split("/")
+    assert_shows_its_csv(picture, project.table(name), CONFIG["figures"][group][short])
+    assert_all_text_is_clear(picture)
 
 
 def test_committed_verdicts_and_counts_agree_with_the_code(project):
