@@ -9,7 +9,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.figure import Figure
 
 from online_perceptron.errors import InputError, located
@@ -93,7 +93,9 @@ def render(page: Page, styles: Sequence[Any], formats: Sequence[str], name: str 
 
 def _make_opaque(figure: Figure) -> None:
     """EPS has no transparency. So the shades are blended as a bitmap, and a key gets the colour that it shows."""
-    ground = np.array(to_rgb(figure.get_facecolor()))
+    paper = matplotlib.rcParams["savefig.facecolor"]
+    *colour, opacity = to_rgba(figure.get_facecolor() if paper == "auto" else paper)
+    ground = np.array(colour) if opacity else np.ones(3)
     for axes in figure.axes:
         if any(each.get_zorder() == SHADE_ORDER for each in axes.collections):
             axes.set_rasterization_zorder(SHADE_ORDER + 0.1)

@@ -52,7 +52,20 @@ def written(text: str) -> str:
 
 def journal_style(settings: Mapping[Any, Any]) -> Any:
     """A context with these settings over ours, in which the user's matplotlibrc does not count."""
-    return matplotlib.style.context(["default", STYLE_FILE, dict(settings), OUR_LAYOUT])
+    return matplotlib.style.context(["default", STYLE_FILE, _completed(settings), OUR_LAYOUT])
+
+
+def _completed(settings: Mapping[Any, Any]) -> dict[Any, Any]:
+    """The settings, with those of ours given up that would spoil them."""
+    found = dict(settings)
+    for axis, side in (("xtick", "top"), ("ytick", "right")):
+        if found.get(f"{axis}.direction", "in") != "in":  # Ticks outside the frame would run into the legend.
+            found.setdefault(f"{axis}.{side}", False)
+    if found.get("lines.linewidth", 0) > 1.5:  # A thick line would hide our small markers.
+        found.setdefault("lines.markersize", 2.5 * found["lines.linewidth"])
+    if found.get("lines.markeredgewidth") == 0:  # An open marker is nothing but its edge.
+        del found["lines.markeredgewidth"]
+    return found
 
 
 def settings_of(styles: Sequence[Any]) -> dict[Any, Any]:

@@ -31,8 +31,8 @@ class HeatMap(Shape):
             norm = colors.TwoSlopeNorm(0, *reach) if axis.limits else colors.CenteredNorm(0, abs(reach).max() or 1)
             colour_map = "RdBu_r" if colour_map == rcParamsDefault["image.cmap"] else colour_map
         edges = _edges(x, pen.panel.axes["x"].log), _edges(y, pen.panel.axes["y"].log)
-        # Drawn as vectors, the cells would show seams in most viewers.
-        mesh = axes.pcolormesh(*edges, z, norm=norm, cmap=colour_map, rasterized=True, zorder=0.4)
+        # Drawn as vectors, the cells would show seams in most viewers. They hide a style's grid, but no mark.
+        mesh = axes.pcolormesh(*edges, z, norm=norm, cmap=colour_map, rasterized=True, zorder=0.9)
         beyond = {(True, True): "both", (True, False): "min", (False, True): "max", (False, False): "neither"}
         extend = beyond[bool(z.min() < norm.vmin), bool(z.max() > norm.vmax)]
         bar = axes.figure.colorbar(mesh, ax=axes, label=axis.label, extend=extend, pad=0.02)
