@@ -16,10 +16,20 @@ from matplotlib.transforms import Bbox
 
 from online_perceptron.errors import InputError
 from online_perceptron.figures.draw.legends import MOST_COLUMNS, add_legend, entries_of
-from online_perceptron.figures.draw.panels import Stroke, add_tags, draw_panel, finish, frame, spread_tags
+from online_perceptron.figures.draw.panels import (
+    Stroke,
+    add_tags,
+    draw_panel,
+    finish,
+    frame,
+    has_text_above,
+    part_marks,
+    spread_tags,
+    thin_out_ticks,
+)
 from online_perceptron.figures.draw.picture import Drawn, Page, Panel
 from online_perceptron.figures.draw.style import written
-from online_perceptron.figures.draw.wrapping import wrapped
+from online_perceptron.figures.draw.wrapping import LINE_SPACING, wrapped
 
 # These are inches: a panel without its legend at our own font size, the least axes, and the margin.
 PANEL, FONT_SIZE, LEAST_AXES, PAD = np.array([3.4, 2.6]), 8.5, 0.4, 0.03
@@ -44,7 +54,7 @@ def draw(figure: Figure, page: Page, settings: Mapping[Any, Any]) -> None:
     for growth in (1, *GROWTHS):
         if _laid_out(figure, page, size * growth, is_exact, "legend.loc" in settings):
             if is_exact and growth > 1:
-                enough = "{:.2g} by {:.2g} inches".format(*size * growth)
+                enough = "{:g} by {:g} inches".format(*np.ceil(np.round(10 * size * growth, 6)) / 10)
                 raise InputError(f"the text does not fit. Give it about {enough}, or a smaller font.", "figure.figsize")
             return
     raise InputError("the text does not fit on any page. Shorten the labels, or give the legend fewer entries.")
@@ -71,6 +81,8 @@ def _laid_out(figure: Figure, page: Page, size: Any, is_exact: bool, has_legends
     for index, cell in enumerate(cells):
         _place_legend(cell, index % columns, columns)
         spread_tags(cell.axes, cell.tags)
+        part_marks(cell.axes)
+        thin_out_ticks(cell.axes)
         finish(cell.axes, cell.strokes)
     return _fits(figure, cells)
 
@@ -84,7 +96,7 @@ def _cell(axes: Axes, index: int, panel: Panel, drawn: Drawn, width: float, is_w
     if (entries := entries_of(strokes)) and is_within:
         legend = add_legend(axes, entries, 0.75 * width, 1)
     elif entries:
-        raised = 3 + (1.3 * rcParams["font.size"] if panel.axes["x"].marks else 0)
+        raised = 3 + (1.3 * rcParams["font.size"] if has_text_above(axes, panel) else 0)
         legend = add_legend(axes, entries, width, MOST_COLUMNS, loc="lower center", borderaxespad=0)
     return Cell(axes, strokes, add_tags(axes, strokes), title, legend, raised)
 
@@ -96,8 +108,8 @@ def _make_room_above(row: list[Cell]) -> float:
         cell.raised + cell.legend.get_window_extent().height * 72 / dpi for cell in row if cell.legend and cell.raised
     ]
     has_title = any(cell.title.get_text().strip() for cell in row)
-    has_marks = any(cell.strokes[0].pen.panel.axes["x"].marks for cell in row)
-    pad = max(heights, default=1.3 * rcParams["font.size"] if has_marks else 0) + (4 if has_title else 0)
+    has_text = any(has_text_above(cell.axes, cell.strokes[0].pen.panel) for cell in row)
+    pad = max(heights, default=1.3 * rcParams["font.size"] if has_text else 0) + (4 if has_title else 0)
     for cell in row:
         cell.axes.set_title(cell.title.get_text(), y=1, pad=pad, fontsize=cell.title.get_fontsize())
     return float(pad + (1.3 * float(row[0].title.get_fontsize()) if has_title else 0)) / 72
@@ -127,7 +139,7 @@ def _wrap(text: Text, figure: Figure, columns: int, rows: int) -> bool:
     room = 2 * min(centre, share - centre) - PAD * figure.dpi
     if not text.get_text().strip() or high - low <= room:
         return False
-    text.set_text(wrapped(text.get_text(), room / (high - low)))
+    text.set(text=wrapped(text.get_text(), room / (high - low)), linespacing=LINE_SPACING)
     return True
 
 

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from online_perceptron.figures.draw.panels import Stroke
 from online_perceptron.figures.draw.style import colour_of, written
-from online_perceptron.figures.draw.wrapping import wrapped
+from online_perceptron.figures.draw.wrapping import LINE_SPACING, wrapped
 from online_perceptron.figures.shapes.shape import Key
 
 MOST_COLUMNS = 5
@@ -63,5 +63,7 @@ def add_legend(axes: Axes, entries: dict[str, Line2D], width: float, most_column
         widths = [text.get_window_extent().width for text in legend.get_texts()]
         shares = [(max(widths) - excess) / each for each in widths]
         legend = axes.legend(handles, [*map(written, map(wrapped, entries, shares))], **options)
+        for text in legend.get_texts():
+            text.set_linespacing(LINE_SPACING)
     legend.set_in_layout(False)
     return legend

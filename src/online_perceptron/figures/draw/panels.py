@@ -1,5 +1,6 @@
 """Draws one panel into its axes."""
 
+import itertools
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.text import Annotation
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
 
 from online_perceptron.figures.draw.picture import Axis, Drawn, Panel, Trace
 from online_perceptron.figures.draw.style import colour_of, written
@@ -69,7 +70,9 @@ def _add_marks(axes: Axes, name: str, axis: Axis, look: dict[str, Any]) -> None:
     widths = dict(zip(("a_c1", "a_c2"), critical_wedges(), strict=True)) if axis.marks else {}
     for mark in axis.marks:
         at, label = widths[mark], f"$a_{{{mark[2:]}}}$"
-        text: dict[str, Any] = {"textcoords": "offset points", "size": rcParams["legend.fontsize"]}
+        if axis.limits and not axis.limits[0] <= at <= axis.limits[1]:
+            continue
+        text: dict[str, Any] = {"textcoords": "offset points", "size": rcParams["legend.fontsize"], "gid": mark}
         if name == "x":
             axes.axvline(at, **look)
             axes.annotate(label, (at, 1), (0, 2), xycoords=("data", "axes fraction"), ha="center", va="bottom", **text)
@@ -89,22 +92,60 @@ def frame(axes: Axes, panel: Panel, drawn: Drawn) -> None:
         if high - low < 1e-9 * abs(high) and not axis.limits:  # A level line differs from itself by rounding.
             low, high = low - 0.05 * abs(low), high + 0.05 * abs(high)
         axes.set(**{f"{name}lim": (low, high)})
-        if axis.log and 2 < high / low < 100:  # There are too few powers of ten to read the axis by.
+        if axis.log and high / low < 100:  # There are too few powers of ten to read the axis by.
             steps = (1, 2, 5) if high > 10 * low else (1, 1.5, 2, 3, 4, 5, 7)
-            scale.set(major_locator=LogLocator(subs=steps), major_formatter="{x:g}", minor_formatter=NullFormatter())
+            locator = LogLocator(subs=steps) if high > 2 * low else AutoLocator()
+            scale.set(major_locator=locator, major_formatter="{x:g}", minor_formatter=NullFormatter())
+
+
+def has_text_above(axes: Axes, panel: Panel) -> bool:
+    """Whether the names of marks, or the y axis' power of ten, stand on the frame."""
+    formatter = axes.yaxis.get_major_formatter()
+    formatter.set_locs([*axes.yaxis.get_majorticklocs()])
+    return bool(panel.axes["x"].marks or formatter.get_offset())
+
+
+def part_marks(axes: Axes) -> None:
+    """Where the names of the two marks overlap, each moves to the outer side of its line."""
+    marks = {text.get_gid(): text for text in axes.texts}
+    lower, upper = marks.get("a_c2"), marks.get("a_c1")
+    if lower and upper and lower.get_window_extent().overlaps(upper.get_window_extent()):
+        is_on_x = lower.get_horizontalalignment() == "center"
+        lower.set(**{"ha": "right"} if is_on_x else {"va": "top"})
+        upper.set(**{"ha": "left"} if is_on_x else {"va": "bottom"})
+
+
+def thin_out_ticks(axes: Axes) -> None:
+    """Matplotlib counts on short numbers. Where the labels along x touch, only every other one stays."""
+    low, high = axes.get_xlim()
+    while True:
+        labels = [each for each in axes.get_xticklabels() if low <= each.get_position()[0] <= high]
+        boxes = [each.get_window_extent().padded(axes.figure.dpi / 72) for each in labels if each.get_text()]
+        if not any(box.overlaps(following) for box, following in itertools.pairwise(boxes)):
+            return
+        axes.set_xticks([each.get_position()[0] for each in labels[::2]])
 
 
 def add_tags(axes: Axes, strokes: list[Stroke]) -> list[Annotation]:
-    """Name curves in the right margin, each at the height of its end, from the lowest up."""
-    to_axes, tags = axes.transData + axes.transAxes.inverted(), []
-    for trace, columns, pen in sorted(
-        (each for each in strokes if each.trace.tag), key=lambda each: each.columns["y"][-1]
-    ):
-        height = np.clip(to_axes.transform((axes.get_xlim()[1], columns["y"][-1]))[1], 0, 1)
+    """Name curves in the right margin, each at the height where it is last seen, from the lowest up."""
+    ends, tags = [(_last_height(axes, each), each) for each in strokes if each.trace.tag], []
+    for height, (trace, _, pen) in sorted((end for end in ends if np.isfinite(end[0])), key=lambda end: end[0]):
         look: dict[str, Any] = {"va": "center", "size": rcParams["legend.fontsize"], "color": pen.colour}
         where: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "annotation_clip": False}
         tags.append(axes.annotate(written(trace.tag), (1, height), (3, 0), **where, **look))
     return tags
+
+
+def _last_height(axes: Axes, stroke: Stroke) -> float:
+    """As a share of the axes' height. It is NaN if `limits` hide the whole trace."""
+    x, y = stroke.columns["x"], stroke.columns["y"]
+    x = np.full(len(y), axes.get_xlim()[1]) if stroke.trace.shape.SPANS_THE_PANEL else x
+    points = (axes.transData + axes.transAxes.inverted()).transform(np.column_stack([x, y]))
+    # A line may cross the frame with none of its points inside.
+    along = np.linspace(0, len(points) - 1, 20 * len(points) - 19)
+    points = np.transpose([np.interp(along, np.arange(len(points)), each) for each in points.T])
+    seen = points[(abs(points - 0.5) <= 0.5 + 1e-9).all(1)]
+    return float(seen[-1, 1]) if len(seen) else np.nan
 
 
 def spread_tags(axes: Axes, tags: list[Annotation]) -> None:

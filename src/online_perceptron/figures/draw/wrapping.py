@@ -2,6 +2,9 @@
 
 import re
 
+# By default the lines of our font stand so far apart that they look like separate labels.
+LINE_SPACING = 1.1
+
 
 def wrapped(label: str, share: float) -> str:
     """The label with lines of about this share of its longest."""
