@@ -240,11 +240,21 @@ def _assert_panel(axes, table, keys):
 
 def assert_shows_its_csv(picture, table, keys):
     """Nothing in the CSV is undrawn, and nothing else is drawn. `keys` are the figure's own in the config."""
-    panels = table.groupby(table.panel.fillna(""), sort=False)
+    panels = table.groupby(table.panel.astype(object).fillna(""), sort=False)
     for axes, (title, rows) in zip(panels_of(picture), panels, strict=True):
         assert re.sub(r"^\(.\) ", "", axes.get_title().strip()) == title
         own = keys.get("panels", {}).get(title, {})
         _assert_panel(axes, rows, keys | own | {"series": keys.get("series", {}) | own.get("series", {})})
+
+
+def largest_gaps(table):
+    """Simulation − theory where it is largest, and its standard error, for each series that is drawn as both."""
+    for (_, name), rows in table[table["shape"] != "run"].groupby(["panel", "series"], dropna=False):
+        theory, simulated = rows[rows.kind == "theory"], rows[rows.kind == "simulation"]
+        if len(theory) and len(simulated):
+            along = "alpha" if theory.alpha.is_unique and theory.alpha.notna().all() else "x"
+            gaps = simulated.y - np.interp(simulated[along], theory[along], theory.y)
+            yield gaps[gaps.abs().idxmax()], simulated["sem"][gaps.abs().idxmax()], name
 
 
 def _texts_of(axes):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from figures.seen import assert_all_text_is_clear, assert_shows_its_csv, picture_of
+from figures.seen import assert_all_text_is_clear, assert_shows_its_csv, largest_gaps, picture_of
 from helpers import ROOT, assert_within_errors, planned, reference
 from project import WORKFLOW, Project
 
@@ -80,6 +80,20 @@ def test_a_figure_shows_its_csv_and_nothing_else(project, plans, name):
     picture, (group, short) = picture_of(op.Figure(plans.plan(name), plans.results)), name.split("/")
     assert_shows_its_csv(picture, project.table(name), CONFIG["figures"][group][short])
     assert_all_text_is_clear(picture)
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_the_gallery_gives_the_largest_gap_that_a_figure_shows(project, name):
+    gallery, table = (project.folder / "figures/README.md").read_text("utf-8"), project.table(name)
+    entry = gallery.partition(f"[PDF]({name}.pdf)")[0].rpartition("[PDF](")[2].replace("\\", "").replace("−", "-")
+    said, gaps = re.findall(r"is at most (\S+) ± (\S+), for (.*)\.", entry), [*largest_gaps(table)]
+    if name == "beyond/finite_size":  # It draws the gap itself.
+        gaps = table.loc[table.panel == "sign", ["y", "sem", "series"]].to_numpy().tolist()
+    assert len(said) == bool(gaps)
+    if gaps:
+        gap, sem, series = max(gaps, key=lambda each: abs(each[0]))
+        assert (float(said[0][0]), said[0][2]) == (float(f"{gap:.2g}"), series)
+        assert float(said[0][1]) == pytest.approx(sem, rel=0.4, abs=1e-12)
 
 
 def test_committed_verdicts_and_counts_agree_with_the_code(project):
