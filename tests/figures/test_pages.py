@@ -76,6 +76,18 @@ def test_too_small_a_page_is_refused(folder):
         picture_of(figure_of(HEBB | {"style": {"figure.figsize": [1, 0.8]}}, folder))
 
 
+def test_a_page_on_which_the_labels_of_two_panels_would_cross_is_refused(folder):
+    panels = {
+        "a": {"sweep": {"drift": [0, 1, 2]}},
+        "b": {"sweep": {"drift": [0, 1]}, "series": TWO},
+        "c": {"sweep": {"drift": [0, 1, 2, 3, 4, 5]}, "y": "overlap"},
+        "d": {"y": "overlap"},
+    }
+    style = {"font.size": 12, "font.family": "monospace", "figure.figsize": [5, 5]}
+    with pytest.raises(op.InputError, match="the text does not fit"):
+        picture_of(figure_of(HEBB | {"show": "theory", "panels": panels, "style": style}, folder))
+
+
 @pytest.mark.parametrize("more", [{}, {"savefig.bbox": "tight", "savefig.format": "svg", "figure.autolayout": True}])
 def test_every_file_has_the_size_asked_for(more, folder):
     page, style = figure_of(HEBB | {"series": TWO}, folder)._page, {"figure.figsize": [3.5, 2.75]} | more

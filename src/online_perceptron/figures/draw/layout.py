@@ -1,5 +1,6 @@
 """Lays out the panels of a page, by Matplotlib's constrained layout. No text covers the data or leaves the page."""
 
+import itertools
 import math
 import warnings
 from collections.abc import Mapping
@@ -146,6 +147,11 @@ def _wrap(text: Text, figure: Figure, columns: int, rows: int) -> bool:
 def _fits(figure: Figure, cells: list[Cell]) -> bool:
     if any(min(cell.axes.bbox.size) < LEAST_AXES * figure.dpi for cell in cells):
         return False
+    legends = [cell.legend.get_window_extent() for cell in cells if cell.legend]
+    labels = [text.get_window_extent() for text in _labels(figure, cells) if text.get_text().strip()]
+    # A label that is longer than its axes may run into a neighbour's. A box has about a point of air around its ink.
+    boxes = [box.padded(-figure.dpi / 72) for box in (*legends, *labels)]
+    if any(first.overlaps(second) for first, second in itertools.combinations(boxes, 2)):
+        return False
     ink = [axes.get_tightbbox(bbox_extra_artists=[*axes.texts]) or axes.bbox for axes in figure.axes]
-    whole = Bbox.union([*ink, *(cell.legend.get_window_extent() for cell in cells if cell.legend)])
-    return bool(np.allclose(Bbox.union([whole, figure.bbox]).extents, figure.bbox.extents, atol=1))
+    return bool(np.allclose(Bbox.union([*ink, *legends, figure.bbox]).extents, figure.bbox.extents, atol=1))
