@@ -108,7 +108,7 @@ def _name(series: Series) -> str:
     """Its name in the CSV."""
     name = _joined(series.name, *(symbols.setting_name(key, value) for key, value in understood(series).items()))
     case = None if name else series.kind.first_case(series)
-    return name or (case.experiment.rule.name if case else "data")
+    return name or ("data" if case is None else case.experiment.rule.name if series.kind.LEARNS else series.kind.show)
 
 
 def _setting(series: Series) -> str:

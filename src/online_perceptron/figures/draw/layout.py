@@ -1,4 +1,8 @@
-"""Lays out the panels of a page, by Matplotlib's constrained layout. No text covers the data or leaves the page."""
+"""Lays out the panels of a page, by Matplotlib's constrained layout. No text covers the data or leaves the page.
+
+A legend stands between its axes and their title. That layout would shrink the axes for a legend that is wider than they
+are, so legends are left out of it. Instead each title, even a blank one, is lifted by the height of its row's legends.
+"""
 
 import itertools
 import math
@@ -29,11 +33,13 @@ from online_perceptron.figures.draw.panels import (
     thin_out_ticks,
 )
 from online_perceptron.figures.draw.picture import Drawn, Page, Panel
-from online_perceptron.figures.draw.style import written
+from online_perceptron.figures.draw.style import typeset
 from online_perceptron.figures.draw.wrapping import LINE_SPACING, wrapped
 
 # These are inches: a panel without its legend at our own font size, the least axes, and the margin.
 PANEL, FONT_SIZE, LEAST_AXES, PAD = np.array([3.4, 2.6]), 8.5, 0.4, 0.03
+# A line of text is this many font sizes high. The gaps above the axes and beneath a title are in points.
+LINE_HEIGHT, GAP, TITLE_GAP = 1.3, 3, 4
 GROWTHS = (1.25, 1.6, 2, 3, 5, 8)
 
 
@@ -50,7 +56,7 @@ class Cell(NamedTuple):
 
 def draw(figure: Figure, page: Page, settings: Mapping[Any, Any]) -> None:
     """Panels stand two abreast. Without a size in the style, the page grows until all fits."""
-    is_exact, shape = "figure.figsize" in settings, np.array([min(len(page), 2), math.ceil(len(page) / 2)])
+    is_exact, shape = "figure.figsize" in settings, np.array(_columns_and_rows(page))
     size = np.array(rcParams["figure.figsize"]) if is_exact else shape * PANEL * rcParams["font.size"] / FONT_SIZE
     for growth in (1, *GROWTHS):
         if _laid_out(figure, page, size * growth, is_exact, "legend.loc" in settings):
@@ -61,12 +67,16 @@ def draw(figure: Figure, page: Page, settings: Mapping[Any, Any]) -> None:
     raise InputError("the text does not fit on any page. Shorten the labels, or give the legend fewer entries.")
 
 
+def _columns_and_rows(page: Page) -> tuple[int, int]:
+    return min(len(page), 2), math.ceil(len(page) / 2)
+
+
 def _laid_out(figure: Figure, page: Page, size: Any, is_exact: bool, has_legends_within: bool) -> bool:
     """Draw the page at this size, and say whether all fits."""
     figure.clear()
     figure.set_size_inches(size)
     figure.set_layout_engine(engine := ConstrainedLayoutEngine(w_pad=PAD, h_pad=PAD, wspace=0.03, hspace=0.03))
-    columns, rows = min(len(page), 2), math.ceil(len(page) / 2)
+    columns, rows = _columns_and_rows(page)
     grid, width = figure.add_gridspec(rows, columns), (size[0] / columns - 2 * PAD) * figure.dpi
     cells = [
         _cell(figure.add_subplot(grid[index]), index, panel, drawn, width, has_legends_within)
@@ -91,13 +101,13 @@ def _laid_out(figure: Figure, page: Page, size: Any, is_exact: bool, has_legends
 def _cell(axes: Axes, index: int, panel: Panel, drawn: Drawn, width: float, is_within: bool) -> Cell:
     strokes = draw_panel(axes, panel, drawn)
     frame(axes, panel, drawn)
-    title = axes.set_title(written(f"({chr(ord('a') + index)}) {panel.title}") if panel.title else " ", y=1)
+    title = axes.set_title(typeset(f"({chr(ord('a') + index)}) {panel.title}") if panel.title else " ", y=1)
     title.set_fontsize(title.get_fontsize() if panel.title else 1)  # A blank title still holds the room for the legend.
     legend, raised = None, None
     if (entries := entries_of(strokes)) and is_within:
         legend = add_legend(axes, entries, 0.75 * width, 1)
     elif entries:
-        raised = 3 + (1.3 * rcParams["font.size"] if has_text_above(axes, panel) else 0)
+        raised = GAP + (LINE_HEIGHT * rcParams["font.size"] if has_text_above(axes, panel) else 0)
         legend = add_legend(axes, entries, width, MOST_COLUMNS, loc="lower center", borderaxespad=0)
     return Cell(axes, strokes, add_tags(axes, strokes), title, legend, raised)
 
@@ -110,10 +120,10 @@ def _make_room_above(row: list[Cell]) -> float:
     ]
     has_title = any(cell.title.get_text().strip() for cell in row)
     has_text = any(has_text_above(cell.axes, cell.strokes[0].pen.panel) for cell in row)
-    pad = max(heights, default=1.3 * rcParams["font.size"] if has_text else 0) + (4 if has_title else 0)
+    pad = max(heights, default=LINE_HEIGHT * rcParams["font.size"] if has_text else 0) + (TITLE_GAP if has_title else 0)
     for cell in row:
         cell.axes.set_title(cell.title.get_text(), y=1, pad=pad, fontsize=cell.title.get_fontsize())
-    return float(pad + (1.3 * float(row[0].title.get_fontsize()) if has_title else 0)) / 72
+    return float(pad + (LINE_HEIGHT * float(row[0].title.get_fontsize()) if has_title else 0)) / 72
 
 
 def _place_legend(cell: Cell, column: int, columns: int) -> None:

@@ -8,7 +8,7 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
 from online_perceptron.figures.draw.panels import Stroke
-from online_perceptron.figures.draw.style import colour_of, written
+from online_perceptron.figures.draw.style import colour_of, typeset
 from online_perceptron.figures.draw.wrapping import LINE_SPACING, wrapped
 from online_perceptron.figures.shapes.shape import Key
 
@@ -53,7 +53,7 @@ def _handle(keys: list[Key]) -> Line2D:
 
 def add_legend(axes: Axes, entries: dict[str, Line2D], width: float, most_columns: int, **options: Any) -> Legend:
     """In as many columns as fit within a width in pixels. If one is too wide, its texts are broken into lines."""
-    handles, texts = [*entries.values()], [*map(written, entries)]
+    handles, texts = [*entries.values()], [*map(typeset, entries)]
     counts = {math.ceil(len(entries) / math.ceil(len(entries) / most)) for most in range(1, most_columns + 1)}
     for columns in sorted(counts, reverse=True):
         legend = axes.legend(handles, texts, ncols=columns, **options)
@@ -62,7 +62,7 @@ def add_legend(axes: Axes, entries: dict[str, Line2D], width: float, most_column
     else:
         widths = [text.get_window_extent().width for text in legend.get_texts()]
         shares = [(max(widths) - excess) / each for each in widths]
-        legend = axes.legend(handles, [*map(written, map(wrapped, entries, shares))], **options)
+        legend = axes.legend(handles, [*map(typeset, map(wrapped, entries, shares))], **options)
         for text in legend.get_texts():
             text.set_linespacing(LINE_SPACING)
     legend.set_in_layout(False)

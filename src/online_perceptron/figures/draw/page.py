@@ -16,7 +16,7 @@ from online_perceptron.errors import InputError, located
 from online_perceptron.figures.draw.layout import draw
 from online_perceptron.figures.draw.panels import draw_panel, finish
 from online_perceptron.figures.draw.picture import Page
-from online_perceptron.figures.draw.style import journal_style, settings_of, written
+from online_perceptron.figures.draw.style import journal_style, settings_of, typeset
 from online_perceptron.figures.shapes.shape import SHADE_ORDER
 
 # No file gets a date.
@@ -72,7 +72,7 @@ def draw_into(given: Any, page: Page, styles: Sequence[Any]) -> Axes:
             legend = axes.get_legend()
             finish(axes, draw_panel(axes, panel, drawn))
             if panel.title and not any(axes.get_title(side) for side in ("left", "center", "right")):
-                axes.set_title(written(panel.title))
+                axes.set_title(typeset(panel.title))
             if (legend is None or getattr(legend, "is_ours", False)) and axes.get_legend_handles_labels()[0]:
                 axes.legend().is_ours = True  # A later figure in the same axes may then add its entries.
     return every[0]

@@ -11,7 +11,7 @@ from matplotlib.text import Annotation
 from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
 
 from online_perceptron.figures.draw.picture import Axis, Drawn, Panel, Trace
-from online_perceptron.figures.draw.style import colour_of, written
+from online_perceptron.figures.draw.style import colour_of, typeset
 from online_perceptron.figures.shapes.shape import Pen
 from online_perceptron.model.teacher import critical_wedges
 from online_perceptron.store.files import Result
@@ -30,7 +30,7 @@ class Stroke(NamedTuple):
 
 def draw_panel(axes: Axes, panel: Panel, drawn: Drawn) -> list[Stroke]:
     """Plain artists, with autoscaling on. Labels that the axes have already are kept."""
-    panel = replace(panel, axes={name: replace(axis, label=written(axis.label)) for name, axis in panel.axes.items()})
+    panel = replace(panel, axes={name: replace(axis, label=typeset(axis.label)) for name, axis in panel.axes.items()})
     taken = len({str(line.get_color()) for line in axes.lines if not str(line.get_label()).startswith("_")})
     thin, strokes = THIN * rcParams["lines.linewidth"], []
     for name in "xy":
@@ -57,7 +57,7 @@ def _own_label(trace: Trace, drawn: Drawn) -> str:
     """A label that tells this artist from all the others."""
     has_theory = any(other.source == "theory" and other.name == trace.name for other, _ in drawn)
     source = "simulated" if has_theory and trace.source == "simulation" else ""
-    return written(", ".join(filter(None, [trace.label or trace.tag, trace.setting, trace.note, source])))
+    return typeset(", ".join(filter(None, [trace.label or trace.tag, trace.setting, trace.note, source])))
 
 
 def finish(axes: Axes, strokes: list[Stroke]) -> None:
@@ -132,7 +132,7 @@ def add_tags(axes: Axes, strokes: list[Stroke]) -> list[Annotation]:
     for height, (trace, _, pen) in sorted((end for end in ends if np.isfinite(end[0])), key=lambda end: end[0]):
         look: dict[str, Any] = {"va": "center", "size": rcParams["legend.fontsize"], "color": pen.colour}
         where: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "annotation_clip": False}
-        tags.append(axes.annotate(written(trace.tag), (1, height), (3, 0), **where, **look))
+        tags.append(axes.annotate(typeset(trace.tag), (1, height), (3, 0), **where, **look))
     return tags
 
 

@@ -45,7 +45,7 @@ def colour_of(colour: Any, after: int = 0) -> Any:
     return ramp(0.9 * share if is_ours else share)
 
 
-def written(text: str) -> str:
+def typeset(text: str) -> str:
     """A label as the style's typesetter needs it."""
     return "\n".join(map(tex.as_label, text.split("\n"))) if rcParams["text.usetex"] else text
 
@@ -90,13 +90,19 @@ def _read(style: Any) -> Mapping[Any, Any]:
     named: dict[str, Any] = {"default": matplotlib.rcParamsDefault, **matplotlib.style.library}
     if isinstance(style, str) and style not in named:
         raise InputError(f"there is no file or style of Matplotlib's named {style!r}.{nearest(style, named)}")
-    # Iterating over the settings themselves would make Matplotlib choose a backend.
-    return dict(dict.items(named[style])) if isinstance(style, str) else style
+    return _of_style(named[style]) if isinstance(style, str) else style
+
+
+def _of_style(settings: Any) -> dict[str, Any]:
+    """Reading `backend` would make Matplotlib choose one."""
+    return {key: settings[key] for key in settings if not NO_STYLE.match(key)}
 
 
 def _from_file(path: str) -> Mapping[Any, Any]:
     """Matplotlib's reader skips a faulty line with a warning, which we make an error. It takes no byte-order mark."""
     log, warnings = logging.getLogger("matplotlib"), BufferingHandler(capacity=1000)
+    level = log.level
+    log.setLevel(logging.WARNING)
     log.addHandler(warnings)
     try:
         with tempfile.TemporaryDirectory() as folder:
@@ -106,10 +112,11 @@ def _from_file(path: str) -> Mapping[Any, Any]:
         raise InputError(f"cannot read {path}: {error}") from None
     finally:
         log.removeHandler(warnings)
+        log.setLevel(level)
     faults = [each.getMessage().strip() for each in warnings.buffer if each.levelno >= logging.WARNING]
     if faults := [fault for fault in faults if not fault.startswith("Duplicate key")]:
         raise InputError(re.sub(r"in file .*?style['\")]*,", f"in {path},", faults[0].splitlines()[0]))
-    return dict(dict.items(settings))
+    return _of_style(settings)
 
 
 def _refuse_what_is_missing(settings: Mapping[str, Any]) -> None:

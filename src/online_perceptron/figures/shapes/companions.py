@@ -73,9 +73,9 @@ class Fit(Shape):
         if np.isnan(slope):
             inside = (self.span[0] <= columns["x"]) & (columns["x"] <= self.span[1])
             is_simulated = np.isfinite(columns["runs"][0])
-            return (
-                "" if inside.sum() < 2 and is_simulated else "too noisy for a slope" if inside.sum() > 1 else "no slope"
-            )
+            if inside.sum() < 2:  # The range may be meant for the theory alone.
+                return "" if is_simulated else "no slope"
+            return "too noisy for a slope" if (columns["sem"][inside] > 0).any() else "no slope"
         if not sem > 1e-9:
             return f"slope {slope:.2f}".replace("-", "−")
         decimals = max(1, int(np.ceil(-np.log10(sem / 3))))  # An error that begins with 1 or 2 gets a second digit.
