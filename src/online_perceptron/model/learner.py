@@ -1,8 +1,6 @@
 """The door for any other way to learn: the `learner` decorator."""
 
-import dis
 import functools
-import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -14,15 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from online_perceptron import limits
 from online_perceptron.errors import InputError, PerceptronError, RuleError, unknown
-from online_perceptron.model.declaration import (
-    Definition,
-    Formula,
-    argument_names,
-    check_numbers,
-    failure,
-    place,
-    register,
-)
+from online_perceptron.model.declaration import Definition, Formula, check_numbers, failure, place, register
+from online_perceptron.model.learner_checks import check_arguments, check_arrays, refuse_new_arrays
 from online_perceptron.model.teacher import Floats
 from online_perceptron.store.fingerprints import plain_function
 
@@ -33,9 +24,6 @@ Arrays = dict[str, NDArray[Any]]
 State = Callable[..., Mapping[str, Any]]
 Theory = Callable[["Experiment", Floats], ArrayLike | None]
 
-# What a learner may read, besides its own arrays and parameters.
-VECTORS = ("weights", "example")
-INPUTS = (*VECTORS, "label", "alpha", "size", "wedge", "noise", "field_noise", "drift")
 # Beyond this N, planning takes the size of the arrays from how they grow, and does not make them.
 LARGEST_TRIED = 512
 
@@ -76,7 +64,7 @@ class Learner(Definition):
             made = self.evaluate(self.state, self.told(experiment, size))
         except Exception as error:
             raise failure(error, f"the `state` of the learner {self.name} fails at size = {size}") from None
-        _check_arrays(self, made)
+        check_arrays(self, made)
         self._refuse_too_large(sum(array.nbytes for array in made.values()), size)
         return dict(made)
 
@@ -169,58 +157,6 @@ def learner(function: Formula | None = None, /, **traits: Any) -> Any:
             raise RuleError(f"{place(function)}: the `{trait}` of the learner {function.__name__} must be a function.")
     declared = Learner(function, **traits)
     check_numbers(declared)
-    _check_arguments(declared)
-    _refuse_new_arrays(declared)
+    check_arguments(declared)
+    refuse_new_arrays(declared)
     return register(declared)
-
-
-def _own_arrays(declared: Learner) -> list[str]:
-    return [name for name in argument_names(declared.learn) if name not in (*INPUTS, *declared.own_parameters)]
-
-
-def _check_arguments(declared: Learner) -> None:
-    where, own = f"{place(declared.learn)}: the learner {declared.name}", declared.own_parameters
-    for function in filter(None, (declared.learn, declared.state)):
-        for name in inspect.signature(function).parameters.keys() - {*argument_names(function)}:
-            raise RuleError(f"{where}: {name!r} must be a plain argument.")
-    for name in own.keys() & {*INPUTS, "name"}:
-        raise RuleError(f"{where}: {name!r} cannot be a parameter: the engine supplies it, so it takes no default.")
-    if "weights" not in declared.inputs:
-        raise RuleError(f"{where} has no argument `weights`, so it cannot learn.")
-    if declared.state is None:
-        return _check_arrays(declared, {})
-    for name in {*argument_names(declared.state)} - {"size", *own}:
-        raise RuleError(f"{where}: its `state` has the {unknown('argument', name, ['size', *own])}")
-    return None
-
-
-def _check_arrays(declared: Learner, made: Any) -> None:
-    where, taken = f"{place(declared.learn)}: the learner {declared.name}", _own_arrays(declared)
-    if not isinstance(made, Mapping):
-        raise RuleError(f"{where}: its `state` must return a dict of arrays by name, not a {type(made).__name__}.")
-    for name in taken:
-        if name not in made:
-            advice = "A parameter needs a default, and an array must come from `state`."
-            known = [*INPUTS, *made, *declared.own_parameters]
-            raise RuleError(f"{where} has the {unknown('argument', name, known)} {advice}")
-    for name, array in made.items():
-        if name not in taken:
-            raise RuleError(f"{where}: its `state` gives {name!r}, which is none of the arrays that it takes.")
-        if not (isinstance(array, np.ndarray) and array.ndim and array.dtype.kind in "biufc"):
-            raise RuleError(f"{where}: {name!r} must be a NumPy array of numbers. For one number write np.zeros(1).")
-
-
-def _refuse_new_arrays(declared: Learner) -> None:
-    """`weights = weights + step` makes a new array, which is lost. It would run, and silently learn nothing."""
-    kept, before = {"weights", *_own_arrays(declared)}, ""
-    for step in dis.get_instructions(declared.learn):
-        if step.opname.startswith(("STORE_FAST", "STORE_DEREF")) and not before.endswith("="):
-            # Newer versions of Python join a store to the step after it.
-            names = step.argval[: step.opname.count("STORE")] if isinstance(step.argval, tuple) else [step.argval]
-            for name in kept.intersection(names):
-                raise RuleError(
-                    f"{declared.learn.__code__.co_filename}, line {step.positions and step.positions.lineno}: the "
-                    f"learner {declared.name} makes a new array named `{name}`, and the old one stays as it was. "
-                    f"Change it in place, as in `{name} += ...` or `{name}[:] = ...`."
-                )
-        before = step.argrepr if step.opname == "BINARY_OP" else ""
