@@ -1,4 +1,7 @@
-"""A learner's `@` calls BLAS, whose sums are rounded otherwise on another number of threads."""
+"""Holds BLAS to one thread while a learner runs, so that a result does not depend on the number of cores.
+
+A learner's `@` calls BLAS, which divides a long sum among its threads, and so rounds it differently for each number.
+"""
 
 import functools
 import threading
@@ -14,7 +17,10 @@ _one_at_a_time = threading.RLock()
 
 @contextmanager
 def one_blas_thread() -> Iterator[Callable[[], object]]:
-    """Some builds have a limit for each thread. So this yields a function for any new thread to call first."""
+    """Limit BLAS to one thread within the block, and restore its limits afterwards.
+
+    It yields a function for any new thread to call first, because some builds have a limit for each thread.
+    """
     limit = functools.partial(_libraries().limit, limits=1)
     with _one_at_a_time, limit():
         yield limit

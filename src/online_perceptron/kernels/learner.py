@@ -19,15 +19,16 @@ from online_perceptron.kernels.blas import one_blas_thread
 from online_perceptron.kernels.compiler import inlined, table_kernel
 from online_perceptron.kernels.intrinsics import call, reals_at, words_at
 from online_perceptron.kernels.rule import compiler_fault, refusal_to_compile
-from online_perceptron.model.declaration import argument_names, failure, place
+from online_perceptron.model.declaration import argument_names, failure
 from online_perceptron.model.experiment import Experiment, Phase
 from online_perceptron.model.learner import Learner
 from online_perceptron.model.rehearsal import rehearsal
 from online_perceptron.model.teacher import Floats
 from online_perceptron.store.fingerprints import fingerprint
 
-# The first words of a desk. The other arguments follow: a number in one word, an array as its address and its shape.
-WORDS, KERNEL, FAULT, LABEL, ALPHA, FIRST_FREE = range(6)
+# The places of a desk's first words, of which the very first is its length in words. The other arguments follow: a
+# number in one word, an array as its address and its shape.
+AT_LENGTH, AT_KERNEL, AT_FAULT, AT_LABEL, AT_ALPHA, FIRST_FREE = range(6)
 RAISED, NOT_FINITE = 1, 2
 # The check against Python takes this many examples, at an N of at most this.
 TRIALS, TRIAL_SIZE = 30, 12
@@ -38,14 +39,14 @@ _tested: set[object] = set()
 
 def let_learn(desks: int, run: int, weights: Floats, label: float, alpha: float) -> float:
     """Show a run's learner the present example, and return the new length of J. `Desks.check` reports any fault."""
-    desk = desks + 8 * run * words_at(desks)[WORDS]
-    words, reals = words_at(desk), reals_at(desk)
-    if words[FAULT]:  # The α of the fault stays on the desk, to be named.
+    desk = desks + 8 * run * words_at(desks)[AT_LENGTH]
+    as_whole, as_real = words_at(desk), reals_at(desk)
+    if as_whole[AT_FAULT]:  # The α of the fault stays on the desk, to be named.
         return math.nan
-    reals[LABEL], reals[ALPHA] = label, alpha
-    succeeded = call(words[KERNEL], desk)
+    as_real[AT_LABEL], as_real[AT_ALPHA] = label, alpha
+    succeeded = call(as_whole[AT_KERNEL], desk)
     length = norm(weights)
-    words[FAULT] = RAISED if not succeeded else 0 if length < math.inf else NOT_FINITE
+    as_whole[AT_FAULT] = RAISED if not succeeded else 0 if length < math.inf else NOT_FINITE
     return length
 
 
@@ -62,9 +63,12 @@ class CompiledLearner:
         known = learner.told(experiment, size) | self.arrays | {"weights": np.empty(0), "label": 1.0, "alpha": 0.0}
         self.kinds = {name: _kind(known[name]) for name in argument_names(learner.learn) if name != "example"}
         self.kinds["example"] = numba.typeof(example)
-        self.places, self.words = {"label": LABEL, "alpha": ALPHA}, FIRST_FREE
+        self.places, self.desk_length = {"label": AT_LABEL, "alpha": AT_ALPHA}, FIRST_FREE
         for name in sorted(self.kinds.keys() - self.places.keys()):
-            self.places[name], self.words = self.words, self.words + 1 + getattr(self.kinds[name], "ndim", 0)
+            self.places[name], self.desk_length = (
+                self.desk_length,
+                self.desk_length + 1 + getattr(self.kinds[name], "ndim", 0),
+            )
 
         # What a user's learner reads may change between two calls, so it is looked at each time.
         key = fingerprint([learner.learn, self.kinds])
@@ -77,12 +81,12 @@ class CompiledLearner:
 
     def fill(self, desk: Any, arguments: Mapping[str, Any]) -> None:
         """Put on a desk those of the arguments that the learner reads."""
-        desk[WORDS], desk[KERNEL] = self.words, self.address
+        desk[AT_LENGTH], desk[AT_KERNEL] = self.desk_length, self.address
         for name in arguments.keys() & self.places.keys():
             value, at = arguments[name], self.places[name]
             if isinstance(value, np.ndarray):
                 desk[at : at + 1 + value.ndim] = value.ctypes.data, *value.shape
-            else:
+            else:  # The view stores a float by its bits, where the desk's own type would cut it to a whole number.
                 desk.view(type(value))[at] = value
 
     def _compile(self) -> int:
@@ -108,19 +112,18 @@ class CompiledLearner:
             raise refusal_to_compile(learner, *compiler_fault(learner.learn, error), advice) from None
         if compiled.overloads[kinds].signature.return_type != types.none:
             raise RuleError(
-                f"{place(learner.learn)}: the learner {learner.name} returns a value, which nothing would read. "
+                f"{learner.where} returns a value, which nothing would read. "
                 "It must change `weights` in place, as in `weights += ...`, and return nothing."
             ) from None
 
     def _altered_example(self) -> RuleError:
-        where = f"{place(self.learner.learn)}: the learner {self.learner.name}"
         return RuleError(
-            f"{where} alters `example`, which it may only read. Work on a copy, or on an array of its own."
+            f"{self.learner.where} alters `example`, which it may only read. Work on a copy, or on an array of its own."
         )
 
     def _hold_against_python(self) -> None:
         """numba is not quite Python: its whole numbers overflow, and it takes 10**-2 as 0."""
-        desk, size = np.zeros(self.words, np.int64), min(self.size, TRIAL_SIZE)
+        desk, size = np.zeros(self.desk_length, np.int64), min(self.size, TRIAL_SIZE)
         try:
             trials = list(rehearsal(self.learner, self.experiment, size, TRIALS))
         except RuleError:  # Its `state` needs a larger N.
@@ -135,6 +138,7 @@ class CompiledLearner:
                 return
             if not np.array_equal(known["example"], copies["example"]):
                 raise self._altered_example()
+            # The kernel returns 0 if it raised. Its arrays are then half done, and a run will report the fault.
             if _C_FUNCTION(self.address)(desk.ctypes.data):
                 self._compare(known, copies)
 
@@ -154,7 +158,7 @@ class Desks:
 
     def __init__(self, compiled: CompiledLearner, runs: range, students: Floats, example: Floats) -> None:
         self.compiled, self.runs, self.learner = compiled, runs, compiled.learner
-        self.desks = np.zeros((len(runs), compiled.words), np.int64)
+        self.desks = np.zeros((len(runs), compiled.desk_length), np.int64)
         self.handle = self.desks.ctypes.data
         self.arrays = [
             {"weights": weights, "example": example} | {name: _aligned(each) for name, each in compiled.arrays.items()}
@@ -169,13 +173,13 @@ class Desks:
             self.compiled.fill(desk, self.told)
 
     def check(self) -> None:
-        for row in np.flatnonzero(self.desks[:, FAULT]):
-            label, alpha = self.desks[row].view(float)[[LABEL, ALPHA]].tolist()
+        for row in np.flatnonzero(self.desks[:, AT_FAULT]):
+            label, alpha = self.desks[row].view(float)[[AT_LABEL, AT_ALPHA]].tolist()
             name, arrays = self.learner.name, self.arrays[row]
             when = (
                 f"at α = {alpha:g} of run {self.runs[row]}, at size {self.compiled.size}, in {self.compiled.experiment}"
             )
-            if self.desks[row, FAULT] == NOT_FINITE:
+            if self.desks[row, AT_FAULT] == NOT_FINITE:
                 what = "gives NaN in `weights`" if np.isnan(arrays["weights"]).any() else "lets `weights` overflow"
                 raise ComputationError(f"The learner {name} {what} {when}.")
             try:  # Compiled code names no line, so Python is given the arrays as that left them.
@@ -183,7 +187,7 @@ class Desks:
                     self.learner.evaluate(self.learner.learn, self.told | arrays | {"label": label, "alpha": alpha})
             except Exception as error:
                 raise failure(error, f"the learner {name} fails {when}") from None
-            raise RuleError(f"{place(self.learner.learn)}: the learner {name} raised an exception {when}.")
+            raise RuleError(f"{self.learner.where} raised an exception {when}.")
 
 
 _C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)

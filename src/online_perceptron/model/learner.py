@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from online_perceptron.model.experiment import Experiment, Phase
 
 Arrays = dict[str, NDArray[Any]]
-State = Callable[..., Mapping[str, Any]]
+ArrayMaker = Callable[..., Mapping[str, Any]]
 Theory = Callable[["Experiment", Floats], ArrayLike | None]
 
 # Beyond this N, planning takes the size of the arrays from how they grow, and does not make them.
@@ -32,7 +32,7 @@ LARGEST_TRIED = 512
 class Learner(Definition):
     """A declared learner. It is named, digested and pickled as a rule is, and `learner` documents the fields."""
 
-    state: State | None = None
+    state: ArrayMaker | None = None
     theory: Theory | None = None
 
     noun: ClassVar[str] = "learner"
@@ -43,11 +43,17 @@ class Learner(Definition):
         return self.modulation
 
     @property
+    def where(self) -> str:
+        """Its file, line and name, with which a message about it begins."""
+        return f"{place(self.learn)}: the learner {self.name}"
+
+    @property
     def takes_rate(self) -> bool:
         return False
 
     @property
     def repeatable(self) -> list[Any]:
+        """Its functions that a simulation calls, and that must always give the same."""
         return [self.learn, self.state]
 
     def told(self, experiment: "Experiment", size: int, phase: "Phase | None" = None) -> dict[str, Any]:
@@ -124,7 +130,7 @@ class Learner(Definition):
 @overload
 def learner(function: Formula, /) -> Learner: ...
 @overload
-def learner(*, state: State | None = ..., theory: Theory | None = ...) -> Callable[[Formula], Learner]: ...
+def learner(*, state: ArrayMaker | None = ..., theory: Theory | None = ...) -> Callable[[Formula], Learner]: ...
 def learner(function: Formula | None = None, /, **traits: Any) -> Any:
     """Declare a learner: a function of one example that changes the weights itself, and may keep arrays of its own.
 
