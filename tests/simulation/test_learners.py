@@ -18,6 +18,7 @@ import online_perceptron as op
 from online_perceptron.model.declaration import RULES
 from online_perceptron.model.teacher import Floats
 from online_perceptron.simulation import costs
+from online_perceptron.simulation.operations import IN_ARRAYS, INDEXED, operations
 
 START = {"overlap": 0.3, "length": 2, "alpha": 1}
 
@@ -231,6 +232,34 @@ def test_the_cost_grows_with_the_work():
         return round(math.log2(large / small))
 
     assert [*map(power, (hebbian, momentum, nested, "bayesian", solving))] == [1, 1, 2, 2, 3]
+
+
+@pytest.mark.parametrize(("shape", "size"), [((16, -1), 1024), ((10, -1), 1000), ((28, 28), 784), ((2, 509), 1018)])
+def test_a_learner_may_work_only_at_some_sizes(shape, size):
+    @op.learner(state=lambda size: {"last": np.zeros(size).reshape(shape)})
+    def folded(weights, last, example, label, size):
+        last[:] = example.reshape(shape)
+        rows = weights.reshape(shape)
+        rows += label / size * last
+
+    experiment = op.Experiment(rule=folded)
+    assert folded.bytes_of_arrays(experiment, size) == pytest.approx(8 * size)
+    assert operations(folded, experiment.rule, size)[IN_ARRAYS] == pytest.approx(2 * size)
+    if size == 1024:
+        found = [op.simulate(experiment.replace(rule=rule), 1, size, 2).error[0] for rule in (folded, hebbian)]
+        assert found[0] == pytest.approx(found[1])
+
+
+@pytest.mark.parametrize("width", [16, 100])
+def test_or_be_idle_at_small_ones(width):
+    @op.learner(state=lambda size: {"unused": np.zeros((size // (3 * width), 100))})
+    def blocks(weights, unused, example, size):
+        for i in range(size // width * width):
+            weights[i] += example[i]
+
+    experiment = op.Experiment(rule=blocks)
+    assert operations(blocks, experiment.rule, 4800)[INDEXED] == pytest.approx(2 * 4800, rel=0.3)
+    assert blocks.bytes_of_arrays(experiment, 4800) == pytest.approx(800 * 1600 / width, rel=0.3)
 
 
 def test_planning_with_a_learner_loads_no_compiler_and_no_solver():

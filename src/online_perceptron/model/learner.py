@@ -1,7 +1,6 @@
 """The door for any other way to learn: the `learner` decorator."""
 
 import functools
-import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from types import FunctionType
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from online_perceptron import limits
 from online_perceptron.errors import InputError, PerceptronError, RuleError, unknown
 from online_perceptron.model.declaration import Definition, Formula, check_numbers, failure, place, register
+from online_perceptron.model.growth import LARGEST_TRIED, Needs, extrapolate
 from online_perceptron.model.learner_checks import check_arguments, check_arrays, refuse_new_arrays
 from online_perceptron.model.teacher import Floats
 from online_perceptron.store.fingerprints import plain_function
@@ -23,9 +23,6 @@ if TYPE_CHECKING:
 Arrays = dict[str, NDArray[Any]]
 ArrayMaker = Callable[..., Mapping[str, Any]]
 Theory = Callable[["Experiment", Floats], ArrayLike | None]
-
-# Beyond this N, planning takes the size of the arrays from how they grow, and does not make them.
-LARGEST_TRIED = 512
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,12 +72,19 @@ class Learner(Definition):
         return dict(made)
 
     def bytes_of_arrays(self, experiment: "Experiment", size: int) -> float:
-        """For each run. At a large N this is an estimate, in which each array grows as a whole power of N."""
-        if size <= LARGEST_TRIED:
-            return sum(array.nbytes for array in self.arrays(experiment, size).values())
-        small, large = self.arrays(experiment, LARGEST_TRIED // 2), self.arrays(experiment, LARGEST_TRIED)
-        powers = {name: round(math.log2((large[name].size + 1) / (small[name].size + 1))) for name in large}
-        total = sum(large[name].nbytes * (size / LARGEST_TRIED) ** power for name, power in powers.items())
+        """For each run. At a large N this is an estimate, so that planning need not make the arrays."""
+
+        def bytes_at(size: int) -> Needs:
+            return {name: array.nbytes for name, array in self.arrays(experiment, size).items()}
+
+        def tried(size: int) -> Needs | None:
+            try:
+                return bytes_at(size)
+            except RuleError:  # Its `state` may work only at some sizes. A true fault comes again at the real one.
+                return None
+
+        estimate = extrapolate(tried, size) if size > LARGEST_TRIED else None
+        total = sum((estimate or bytes_at(size)).values())
         self._refuse_too_large(total, size)
         return total
 

@@ -39,7 +39,7 @@ def _learner_seconds(learner: Learner, experiment: Experiment, size: int) -> flo
     """For each example."""
     counts, numbers = operations(learner, experiment.rule, size), learner.bytes_of_arrays(experiment, size) / 8
     seconds = {
-        INDEXED: 0.08e-9 if learner.is_built_in else 0.5e-9,  # A user's indices are checked.
+        INDEXED: 0.1e-9 if learner.is_built_in else 0.5e-9,  # A user's indices are checked.
         IN_ARRAYS: 0.5e-9 if numbers < CACHED_SIZE else 2e-9,
         IN_PRODUCTS: 0.15e-9,
         IN_MATRICES: 0.03e-9,
