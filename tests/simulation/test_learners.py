@@ -207,6 +207,28 @@ def test_a_fault_is_refused_by_name_and_cause(code, message, tmp_path, capfd):
     assert capfd.readouterr().err == ""
 
 
+@pytest.mark.parametrize("keys", [{}, {"queries": True}, {"drift": 0.1, "synaptic_noise": 0.1}], ids=str)
+def test_a_fault_is_explained_on_its_own_example(keys):
+    @op.learner(state=lambda: {"seen": np.zeros(3)})
+    def tally(weights, seen, example):
+        weights[1] = 1
+        seen[int(abs(example[0]))] += 1
+
+    with pytest.raises(op.RuleError, match=r"line \d+: the learner tally fails at .* IndexError: index 3 is out"):
+        op.simulate(op.Experiment(rule=tally, **keys), 50, 100, 4, threads=1)
+
+
+def test_and_on_the_arrays_as_they_were_before_it():
+    @op.learner(state=lambda: {"seen": np.zeros(1)})
+    def weary(weights, seen):
+        seen[0] += 1
+        if seen[0] == 41:
+            raise ValueError("enough")
+
+    with pytest.raises(op.RuleError, match=r"the learner weary fails at α = 4 of run 0.* ValueError: enough"):
+        op.simulate(op.Experiment(rule=weary), 5, 10, 4, threads=2)
+
+
 def test_the_arrays_have_a_limit_and_count_as_memory():
     experiment = op.Experiment(rule="bayesian")
     with pytest.raises(op.InputError, match=r"size: at 100000 the arrays of the learner bayesian take 80,00\d MB"):

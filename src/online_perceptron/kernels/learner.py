@@ -28,8 +28,8 @@ from online_perceptron.store.fingerprints import fingerprint
 
 # The places of a desk's first words, of which the very first is its length in words. The other arguments follow: a
 # number in one word, an array as its address and its shape.
-AT_LENGTH, AT_KERNEL, AT_FAULT, AT_LABEL, AT_ALPHA, FIRST_FREE = range(6)
-RAISED, NOT_FINITE = 1, 2
+AT_LENGTH, AT_KERNEL, AT_FAULT, AT_LABEL, AT_ALPHA, AT_HALT, FIRST_FREE = range(7)
+RAISED, NOT_FINITE, HALTED = 1, 2, 3
 # The check against Python takes this many examples, at an N of at most this.
 TRIALS, TRIAL_SIZE = 30, 12
 
@@ -37,16 +37,29 @@ _kernels: dict[object, int] = {}
 _tested: set[object] = set()
 
 
+class LearnerRaised(Exception):
+    """Compiled code names no line, and leaves the arrays half changed. So the run is to be repeated up to this α."""
+
+    def __init__(self, run: int, alpha: float) -> None:
+        self.run, self.alpha = run, alpha
+
+
 def let_learn(desks: int, run: int, weights: Floats, label: float, alpha: float) -> float:
-    """Show a run's learner the present example, and return the new length of J. `Desks.check` reports any fault."""
+    """Show a run's learner the present example, and return the new length of J.
+
+    A length that is not finite means a fault. The caller must then leave the vectors as they are, for `Desks.check`.
+    """
     desk = desks + 8 * run * words_at(desks)[AT_LENGTH]
     as_whole, as_real = words_at(desk), reals_at(desk)
-    if as_whole[AT_FAULT]:  # The α of the fault stays on the desk, to be named.
-        return math.nan
     as_real[AT_LABEL], as_real[AT_ALPHA] = label, alpha
-    succeeded = call(as_whole[AT_KERNEL], desk)
+    if alpha >= as_real[AT_HALT]:
+        as_whole[AT_FAULT] = HALTED
+        return math.nan
+    if not call(as_whole[AT_KERNEL], desk):
+        as_whole[AT_FAULT] = RAISED
+        return math.nan
     length = norm(weights)
-    as_whole[AT_FAULT] = RAISED if not succeeded else 0 if length < math.inf else NOT_FINITE
+    as_whole[AT_FAULT] = 0 if length < math.inf else NOT_FINITE
     return length
 
 
@@ -154,11 +167,15 @@ class CompiledLearner:
 
 
 class Desks:
-    """The learner at work on some runs. Each has its row of `students`, and all read the one `example`."""
+    """The learner at work on some runs. Each has its row of `students`, and all read the one `example`.
 
-    def __init__(self, compiled: CompiledLearner, runs: range, students: Floats, example: Floats) -> None:
+    At the α of `halt` the example goes to the learner's plain Python, which is to name the line of a fault.
+    """
+
+    def __init__(self, compiled: CompiledLearner, runs: range, students: Floats, example: Floats, halt: float) -> None:
         self.compiled, self.runs, self.learner = compiled, runs, compiled.learner
         self.desks = np.zeros((len(runs), compiled.desk_length), np.int64)
+        self.desks.view(float)[:, AT_HALT] = halt
         self.handle = self.desks.ctypes.data
         self.arrays = [
             {"weights": weights, "example": example} | {name: _aligned(each) for name, each in compiled.arrays.items()}
@@ -182,7 +199,9 @@ class Desks:
             if self.desks[row, AT_FAULT] == NOT_FINITE:
                 what = "gives NaN in `weights`" if np.isnan(arrays["weights"]).any() else "lets `weights` overflow"
                 raise ComputationError(f"The learner {name} {what} {when}.")
-            try:  # Compiled code names no line, so Python is given the arrays as that left them.
+            if self.desks[row, AT_FAULT] == RAISED:
+                raise LearnerRaised(self.runs[row], alpha)
+            try:
                 with np.errstate(all="ignore"):
                     self.learner.evaluate(self.learner.learn, self.told | arrays | {"label": label, "alpha": alpha})
             except Exception as error:

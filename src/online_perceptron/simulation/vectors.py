@@ -16,7 +16,7 @@ from online_perceptron import limits
 from online_perceptron.errors import InputError
 from online_perceptron.kernels.algebra import combine, dot, new_vectors, norm, norm_of_sum, rescale
 from online_perceptron.kernels.compiler import entry_point
-from online_perceptron.kernels.learner import CompiledLearner, Desks, let_learn
+from online_perceptron.kernels.learner import CompiledLearner, Desks, LearnerRaised, let_learn
 from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.kernels.single import SingleRule, memory_change, modulation, single_kernel
 from online_perceptron.model.experiment import Start
@@ -95,6 +95,8 @@ def present(
             old_length = length
             if now.is_learner:
                 length = let_learn(rule, run, student, label, alpha[at])
+                if not length < math.inf:  # the learner has failed, and this example is needed to say why
+                    return
             else:
                 told = order_parameters(teacher, student, length, state.log_growth[run]) if now.reads_state else UNTOLD
                 length = learn(student, length, memories, example, label, now, rule, told, alpha[at], rates[at])
@@ -237,12 +239,20 @@ class PlainEngine:
 
     def run(self, seed: int, runs: range, progress: Callable[[int], object]) -> dict[str, Floats]:
         """What was measured, by name, and indexed [stop, run]."""
+        try:
+            return self._run(seed, runs, progress, halt=math.inf)
+        except LearnerRaised as fault:
+            run, alpha = fault.run, fault.alpha
+        # The run is repeated up to the example on which the learner failed, where it ends in an error with the cause.
+        return self._run(seed, range(run, run + 1), lambda _: progress(0), halt=alpha)
+
+    def _run(self, seed: int, runs: range, progress: Callable[[int], object], halt: float) -> dict[str, Floats]:
         size, stops, spare = self.size, self.course.stops, new_vectors(1, self.size)
         state, measured = self._blank(runs)
         self._start(state, seed, runs)
         rule: SingleRule | Desks
         if isinstance(self.rule, CompiledLearner):
-            rule = Desks(self.rule, runs, state.students[:, :size], example=spare[0, :size])
+            rule = Desks(self.rule, runs, state.students[:, :size], example=spare[0, :size], halt=halt)
         else:
             rule = SingleRule(self.rule, self.kernel)
         for piece in self.course.pieces(progress):
