@@ -229,6 +229,18 @@ def test_and_on_the_arrays_as_they_were_before_it():
         op.simulate(op.Experiment(rule=weary), 5, 10, 4, threads=2)
 
 
+def test_whole_numbers_that_overflow_only_at_the_real_size_are_found():
+    @op.learner
+    def seventh(weights, example, label, size):
+        for i in range(size):
+            weights[i] += label * example[i] * (float(size) ** 6 / size**7)
+
+    found = [op.simulate(op.Experiment(rule=rule), 1, 100, 2).length[0] for rule in (seventh, hebbian)]
+    assert found[0] == pytest.approx(found[1])
+    with pytest.raises(op.RuleError, match="the learner seventh leaves other numbers in `weights`"):
+        op.simulate(op.Experiment(rule=seventh), 1, 1000, 2)
+
+
 def test_the_arrays_have_a_limit_and_count_as_memory():
     experiment = op.Experiment(rule="bayesian")
     with pytest.raises(op.InputError, match=r"size: at 100000 the arrays of the learner bayesian take 80,00\d MB"):

@@ -21,6 +21,7 @@ from online_perceptron.kernels.intrinsics import call, reals_at, words_at
 from online_perceptron.kernels.rule import compiler_fault, refusal_to_compile
 from online_perceptron.model.declaration import argument_names, failure
 from online_perceptron.model.experiment import Experiment, Phase
+from online_perceptron.model.growth import trial_sizes
 from online_perceptron.model.learner import Learner
 from online_perceptron.model.rehearsal import rehearsal
 from online_perceptron.model.teacher import Floats
@@ -30,8 +31,8 @@ from online_perceptron.store.fingerprints import fingerprint
 # number in one word, an array as its address and its shape.
 AT_LENGTH, AT_KERNEL, AT_FAULT, AT_LABEL, AT_ALPHA, AT_HALT, FIRST_FREE = range(7)
 RAISED, NOT_FINITE, HALTED = 1, 2, 3
-# The check against Python takes this many examples, at an N of at most this.
-TRIALS, TRIAL_SIZE = 30, 12
+# The check against Python takes this many examples at a small N.
+TRIALS = 30
 
 _kernels: dict[object, int] = {}
 _tested: set[object] = set()
@@ -64,9 +65,12 @@ def let_learn(desks: int, run: int, weights: Floats, label: float, alpha: float)
 
 
 class CompiledLearner:
-    """An experiment's learner at one size. `arrays` are those with which each run begins."""
+    """An experiment's learner at one size. `arrays` are those with which each run begins.
 
-    def __init__(self, learner: Learner, experiment: Experiment, size: int) -> None:
+    It is held against its plain Python at a small N, and on `full_trials` examples at the real one.
+    """
+
+    def __init__(self, learner: Learner, experiment: Experiment, size: int, full_trials: int) -> None:
         self.learner, self.experiment, self.size = learner, experiment, size
         learner.refuse_chance()
         with one_blas_thread():
@@ -88,9 +92,9 @@ class CompiledLearner:
         if key not in _kernels:
             _kernels[key] = self._compile()
         self.address = _kernels[key]
-        if (key, experiment.rule) not in _tested:
-            self._hold_against_python()
-            _tested.add((key, experiment.rule))
+        if (key, experiment.rule, size) not in _tested:
+            self._hold_against_python(full_trials)
+            _tested.add((key, experiment.rule, size))
 
     def fill(self, desk: Any, arguments: Mapping[str, Any]) -> None:
         """Put on a desk those of the arguments that the learner reads."""
@@ -134,13 +138,21 @@ class CompiledLearner:
             f"{self.learner.where} alters `example`, which it may only read. Work on a copy, or on an array of its own."
         )
 
-    def _hold_against_python(self) -> None:
-        """numba is not quite Python: its whole numbers overflow, and it takes 10**-2 as 0."""
-        desk, size = np.zeros(self.desk_length, np.int64), min(self.size, TRIAL_SIZE)
+    def _hold_against_python(self, full_trials: int) -> None:
+        """numba is not quite Python: it takes 10**-2 as 0, and at a large N its whole numbers may overflow."""
+        for size in trial_sizes(self.size) or [self.size]:
+            if self._rehearse(size, TRIALS):
+                break
+        if full_trials:
+            self._rehearse(self.size, full_trials)
+
+    def _rehearse(self, size: int, examples: int) -> bool:
+        """Compare both forms on some examples. Returns whether the learner works at this N, for one at least."""
+        desk, works = np.zeros(self.desk_length, np.int64), False
         try:
-            trials = list(rehearsal(self.learner, self.experiment, size, TRIALS))
-        except RuleError:  # Its `state` needs a larger N.
-            trials = list(rehearsal(self.learner, self.experiment, self.size, 2))
+            trials = list(rehearsal(self.learner, self.experiment, size, examples))
+        except RuleError:  # Its `state` needs another N.
+            return False
         for known in trials:
             copies = {name: value.copy() for name, value in known.items() if isinstance(value, np.ndarray)}
             self.fill(desk, known | copies)
@@ -148,17 +160,22 @@ class CompiledLearner:
                 with np.errstate(all="ignore"):
                     self.learner.evaluate(self.learner.learn, known)
             except Exception:  # A run will report this, if it ever meets the like.
-                return
+                break
+            works = True
             if not np.array_equal(known["example"], copies["example"]):
                 raise self._altered_example()
             # The kernel returns 0 if it raised. Its arrays are then half done, and a run will report the fault.
             if _C_FUNCTION(self.address)(desk.ctypes.data):
-                self._compare(known, copies)
+                self._compare(known, copies, size)
+        return works
 
-    def _compare(self, plain: Mapping[str, Any], compiled: Mapping[str, Any]) -> None:
+    def _compare(self, plain: Mapping[str, Any], compiled: Mapping[str, Any], size: int) -> None:
+        # The two forms may add in different orders, and in single precision a sum of N terms shows that.
+        rounding = max(float(np.finfo(each.dtype).eps) for each in compiled.values() if each.dtype.kind in "fc")
         for name, found in compiled.items():
             found, expected = found.astype(complex), plain[name].astype(complex)
-            if np.isfinite(expected).all() and not np.allclose(found, expected, 0, 1e-5 * abs(expected).max(initial=0)):
+            tolerance = max(1e-5, size * rounding) * abs(expected).max(initial=0)
+            if np.isfinite(expected).all() and not np.allclose(found, expected, 0, tolerance):
                 raise RuleError(
                     f"Compiled, the learner {self.learner.name} leaves other numbers in `{name}` than Python does. "
                     "Compiled whole numbers overflow, and their negative powers are 0: write 10.0 for 10, and "

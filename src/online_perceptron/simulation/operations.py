@@ -36,6 +36,16 @@ def operations(learner: Learner, rule: Rule, size: int) -> Needs:
     return extrapolate(tried, size, is_enough) or _counts(learner, rule, size)[0]
 
 
+def affordable_examples(learner: Learner, experiment: Experiment, size: int) -> int:
+    """How many examples plain Python can follow at this N, to check the compiled learner. It may take two seconds."""
+    if learner.is_built_in:  # The tests hold these to their equations.
+        return 0
+    counts = operations(learner, experiment.rule, size)
+    # The unit is one read by index. The check itself copies and compares every array.
+    work = counts[INDEXED] + sum(counts.values()) / 100 + size / 2 + learner.bytes_of_arrays(experiment, size) / 16
+    return 0 if work > 4e6 else min(max(int(1e5 / work), 3), 30)
+
+
 @functools.lru_cache(maxsize=4096)
 def _counts(learner: Learner, rule: Rule, size: int) -> tuple[Needs, bool]:
     """The counts at this N, and whether the learner got through all the examples."""

@@ -23,6 +23,7 @@ from online_perceptron.model.experiment import Start
 from online_perceptron.model.learner import Learner
 from online_perceptron.model.teacher import Floats, true_label
 from online_perceptron.simulation.course import Counts, Course, Stretch
+from online_perceptron.simulation.operations import affordable_examples
 from online_perceptron.simulation.streams import KEYS, draw_normals, draw_signs, normal, run_keys, uniform
 from online_perceptron.simulation.teachers import first_teachers, first_teachers_and_students, next_teachers
 
@@ -227,7 +228,8 @@ class PlainEngine:
             raise InputError(f"{self.size} is past the limit for explicit vectors, {limits.BINARY_SIZE}.", "size")
         self.rule: CompiledRule | CompiledLearner
         if isinstance(definition := self.experiment.rule.definition, Learner):
-            self.rule = CompiledLearner(definition, self.experiment, self.size)
+            full_trials = affordable_examples(definition, self.experiment, self.size)
+            self.rule = CompiledLearner(definition, self.experiment, self.size, full_trials)
             numbers = self.size + sum(array.size for array in self.rule.arrays.values())
         else:
             self.rule, numbers = CompiledRule(self.experiment, self.size), self.size
