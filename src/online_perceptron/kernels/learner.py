@@ -82,10 +82,8 @@ class CompiledLearner:
         self.kinds["example"] = numba.typeof(example)
         self.places, self.desk_length = {"label": AT_LABEL, "alpha": AT_ALPHA}, FIRST_FREE
         for name in sorted(self.kinds.keys() - self.places.keys()):
-            self.places[name], self.desk_length = (
-                self.desk_length,
-                self.desk_length + 1 + getattr(self.kinds[name], "ndim", 0),
-            )
+            self.places[name] = self.desk_length
+            self.desk_length += 1 + getattr(self.kinds[name], "ndim", 0)
 
         # What a user's learner reads may change between two calls, so it is looked at each time.
         key = fingerprint([learner.learn, self.kinds])
