@@ -11,8 +11,16 @@ from scipy.stats import norm
 import online_perceptron as op
 from online_perceptron.model import bayesian_theory
 from online_perceptron.model.bayesian import bayesian, first_belief
+from online_perceptron.model.experiment import Experiment
 
 CASES = pytest.mark.parametrize("case", reference("bayesian"), ids=name_of)
+
+
+class Longer(Experiment):
+    novelty: float = 0.0
+
+
+Longer.model_rebuild()
 
 
 def with_theory(theory):
@@ -163,6 +171,13 @@ def test_what_it_is_not_told_leaves_a_simulation_and_no_theory(keys):
     with pytest.raises(op.InputError, match="the theory of the learner bayesian does not apply"):
         experiment.check_theory()
     assert np.isfinite(op.simulate(experiment, 400, 8, 5)).all(axis=None)
+
+
+def test_so_does_an_option_that_the_theory_has_never_heard_of():
+    usual, alpha = Longer(rule="bayesian"), np.zeros(1)
+    assert bayesian.theory(usual, alpha) is not None
+    for change in ({"novelty": 1.0}, {"inputs": "sparse"}):
+        assert bayesian.theory(usual.model_copy(update=change), alpha) is None
 
 
 def test_queries_take_it_to_the_limit_of_rounding():

@@ -18,6 +18,9 @@ from online_perceptron.model.teacher import Floats
 if TYPE_CHECKING:
     from online_perceptron.model.experiment import Experiment, Phase
 
+# The theory allows for these keys of an experiment. Any other must have its default.
+KNOWN_KEYS = ("rule", "noise", "drift", "queries", "inputs")
+KNOWN_INPUTS = ("spherical", "binary")
 POINTS = 40
 TOLERANCE = 1e-9
 # Queries to a still teacher make s² underflow. This drift prevents that, and is too slow to show in any digit of R.
@@ -28,8 +31,9 @@ FORGOTTEN = 20
 
 def calibrated_overlaps(experiment: Experiment, alpha: Floats) -> Floats | None:
     """R at each rising α. None if the learner is not told all that happens, and so cannot stay calibrated."""
-    untold = experiment.field_noise or experiment.evasion or experiment.synaptic_noise or experiment.switches
-    if untold or experiment.wedge < math.inf or experiment.start != "tabula_rasa":
+    fields = type(experiment).model_fields
+    others = (value != fields[name].default for name, value in experiment if name not in KNOWN_KEYS)
+    if any(others) or experiment.inputs not in KNOWN_INPUTS:
         return None
     log_variance, variables = np.zeros(len(alpha)), np.append(0.0, np.ones(POINTS - 2))
     for phase in experiment.phases():
