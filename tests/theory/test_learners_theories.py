@@ -59,6 +59,7 @@ def test_its_parameters_can_be_optimized():
         (lambda _, alpha: 0.5, op.RuleError, "the learner mine must return one overlap for each α"),
         (lambda _, alpha: alpha * np.nan, op.RuleError, "the learner mine gives the overlap nan"),
         (lambda _, alpha: alpha + 2, op.RuleError, "the learner mine gives the overlap"),
+        (lambda _, alpha: np.full((2, len(alpha)), 0.5), op.RuleError, "the overlap 0.5 with the spread 0.5"),
         (lambda _, alpha: alpha.nothing, op.RuleError, r"theories.py, line \d+: the theory of the learner mine fails"),
     ],
 )
@@ -106,6 +107,23 @@ def test_its_limits():
     for noise, factor in ((0, 0.5972), (0.1, 1.416), (0.2, 2.829)):
         found = op.integrate(op.Experiment(rule="bayesian", noise=noise), 3e5).error[0]
         assert 3e5 * found == pytest.approx(factor, rel=4e-4)
+
+
+def test_a_tiny_error_keeps_its_digits():
+    alpha = np.array([1e6, 1e8, 1e9, 1e15])
+    np.testing.assert_allclose(alpha * op.integrate(op.Experiment(rule="bayesian"), alpha).error, 0.5972, rtol=2e-4)
+    for drift in (1e-30, 1e-60):
+        found = op.stationary(op.Experiment(rule="bayesian", drift=drift)).error
+        assert found / drift ** (1 / 3) == pytest.approx(0.4247, abs=5e-5)
+
+
+def test_with_queries_it_falls_exponentially_until_a_drift_begins():
+    """An example multiplies det C by 1 - w = 1 - 2/π, and in the end all of C shrinks alike."""
+    experiment = op.Experiment(rule="bayesian", queries=True, drift=[[1e4, 0.1]])
+    error = op.integrate(experiment, [300, 400, 1e4, 1e4 + 200]).error
+    assert math.log(error[1] / error[0]) / 100 == pytest.approx(math.log(1 - 2 / math.pi) / 2, rel=1e-4)
+    assert error[2] == 0
+    assert error[3] == pytest.approx(op.stationary(experiment.replace(drift=0.1)).error)
 
 
 @pytest.mark.parametrize("queries", [False, True])

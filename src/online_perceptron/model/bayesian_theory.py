@@ -23,14 +23,16 @@ KNOWN_KEYS = ("rule", "noise", "drift", "queries", "inputs")
 KNOWN_INPUTS = ("spherical", "binary")
 POINTS = 40
 TOLERANCE = 1e-9
-# Queries to a still teacher make s² underflow. This drift prevents that, and is too slow to show in any digit of R.
-LEAST_DRIFT = 1e-40
-# The belief forgets at the rate 2T at least, so it is at rest when Tα has grown by this much.
-FORGOTTEN = 20
+# Under a drift the belief relaxes at about the rate 2T/s². It is at rest when a phase has lasted this many such times.
+AT_REST = 1e4
+# Below this ln s², which queries to a still teacher reach, s is 0 as a float.
+LEAST_LOG_S2 = -1500
+# This α stands for the limit, by which the belief must be at rest.
+LONGEST = 1e250
 
 
-def calibrated_overlaps(experiment: Experiment, alpha: Floats) -> Floats | None:
-    """R at each rising α. None if the learner is not told all that happens, and so cannot stay calibrated."""
+def calibrated_overlaps(experiment: Experiment, alpha: Floats) -> tuple[Floats, Floats] | None:
+    """R and s at each rising α. None if the learner is not told all that happens, and so cannot stay calibrated."""
     fields = type(experiment).model_fields
     others = (value != fields[name].default for name, value in experiment if name not in KNOWN_KEYS)
     if any(others) or experiment.inputs not in KNOWN_INPUTS:
@@ -46,30 +48,41 @@ def calibrated_overlaps(experiment: Experiment, alpha: Floats) -> Floats | None:
         if len(times):
             found = follow(variables, times, phase, experiment.queries)
             log_variance[inside], variables = found[0, : inside.sum()], found[:, -1]
-    return np.sqrt(abs(np.expm1(log_variance)))
+    return np.sqrt(abs(np.expm1(log_variance))), np.exp(log_variance / 2)
 
 
 def follow(variables: Floats, times: Floats, phase: Phase, queries: bool) -> Floats:
     """The variables in a column for each time since the phase began."""
     from scipy.integrate import solve_ivp
 
-    if phase.noise == 0.5 and not phase.drift:  # Nothing is learnt, and nothing is forgotten.
+    if not phase.drift and (phase.noise == 0.5 or variables[0] < LEAST_LOG_S2 + 1):  # Nothing is left to change.
         return np.outer(variables, np.ones(len(times)))
-    drift = max(phase.drift, LEAST_DRIFT)
-    change = equations(drift, phase.noise, queries)
+    change = equations(phase.drift, phase.noise, queries)
+    log_drift = math.log(phase.drift) if phase.drift else -math.inf
+    # A drift lifts a far smaller s² to T e⁻⁸⁰ in less time than any α can show, and so the phase begins there.
+    variables = np.append(max(variables[0], log_drift - 80), variables[1:])
     # The solver's clock is ln(1 + time/unit), on which a power law is a straight line.
-    unit = 1 / (1 + drift * math.exp(-variables[0]))
-    due, order = np.unique(np.log1p(np.minimum(times, FORGOTTEN / drift) / unit), return_inverse=True)
+    unit = 1 / (1 + math.exp(log_drift - variables[0]))
+    due, order = np.unique(np.log1p(np.minimum(times, LONGEST) / unit), return_inverse=True)
 
     def per_tick(clock: float, variables: Floats) -> Floats:
         return unit * math.exp(clock) * change(variables)
 
+    def settled(clock: float, variables: Floats) -> float:
+        """Positive once nothing changes any more. From then on the solver would only struggle with rounding."""
+        log_s2 = float(variables[0])
+        return max(clock + math.log(2 * unit / AT_REST) + log_drift - log_s2, LEAST_LOG_S2 - log_s2)
+
+    settled.terminal = True  # type: ignore[attr-defined]
     solution = solve_ivp(
-        per_tick, (0, due[-1]), variables, "LSODA", due, rtol=TOLERANCE, atol=TOLERANCE / 100, max_step=1
-    )
-    if not (solution.success and np.isfinite(solution.y).all()):
+        per_tick, (0, due[-1]), variables, "LSODA", due,
+        events=settled, rtol=TOLERANCE, atol=TOLERANCE / 100, max_step=1,
+    )  # fmt: skip
+    at_rest = np.reshape(solution.y_events or [], (-1, len(variables)))  # one row, or none
+    if not (solution.success and np.isfinite(solution.y).all() and (len(at_rest) or times[-1] < LONGEST)):
         raise ComputationError(f"The theory of the learner bayesian cannot be followed from α = {phase.begin:g}.")
-    return solution.y[:, order]
+    found = np.column_stack([*np.transpose(solution.y), *at_rest])
+    return found[:, np.minimum(order, found.shape[1] - 1)]
 
 
 def equations(drift: float, noise: float, queries: bool) -> Callable[[Floats], Floats]:
@@ -78,14 +91,16 @@ def equations(drift: float, noise: float, queries: bool) -> Callable[[Floats], F
     t, u = points[1:-1], 1 - points[1:-1]
 
     def change(variables: Floats) -> Floats:
-        log_variance, f = min(max(variables[0], -200), 1), variables[1:]  # The solver's trial steps can go far astray.
-        variance, overlap_squared = math.exp(log_variance), -math.expm1(log_variance)
+        # The solver's trial steps can go far astray, which the two calls of `min` allow for.
+        log_variance, f = min(variables[0], 1), variables[1:]
+        spread, overlap_squared = math.exp(log_variance / 2), -math.expm1(log_variance)
+        forgetting_rate = 2 * math.exp(min(math.log(drift) - log_variance, 200)) if drift else 0.0  # 2T/s²
         slopes = derivative[:, 1:-1] @ (f - 1)
         slope = slopes[1:-1]
-        w, weights = shrinkages(math.sqrt(max(overlap_squared, 0)), math.sqrt(variance), noise, queries)
-        growth = (weights @ w) * (slopes[0] - 1) + 2 * drift * overlap_squared / variance  # of ln s²
+        w, weights = shrinkages(math.sqrt(max(overlap_squared, 0)), spread, noise, queries)
+        growth = (weights @ w) * (slopes[0] - 1) + forgetting_rate * overlap_squared  # of ln s²
         learning = (1 / (1 - np.outer(1 - u * f, w))) @ (weights * w) * u * (u * slope - f)
-        forgetting = 2 * drift / variance * ((1 - f) / u + u * f - t * t * slope)
+        forgetting = forgetting_rate * ((1 - f) / u + u * f - t * t * slope)
         return np.append(growth, learning + forgetting - (growth + 2 * drift) * u * (f + t * slope))
 
     return change

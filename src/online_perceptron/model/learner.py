@@ -96,35 +96,46 @@ class Learner(Definition):
                 "size",
             )
 
-    def overlaps(self, experiment: "Experiment", alpha: Floats) -> Floats:
-        """What its theory gives at these α, which rise. An InputError says that it has none for them."""
+    def overlaps_and_spreads(self, experiment: "Experiment", alpha: Floats) -> tuple[Floats, Floats]:
+        """R and s by its theory at these α, which rise. An InputError says that it has none for them."""
         if self.theory is None:
             raise InputError(f"the learner {self.name} has no theory. Simulate it, or give it a `theory`.", "rule")
         try:
-            found = self.theory(experiment, alpha.copy())
-            overlaps = None if found is None else np.asarray(found, float)
+            returned = self.theory(experiment, alpha.copy())
+            found = None if returned is None else np.asarray(returned, float)
         except PerceptronError:
             raise
         except Exception as error:
             raise failure(error, f"the theory of the learner {self.name} fails for {experiment}") from None
-        if overlaps is None:
+        if found is None:
             what = f"the limit of {experiment}" if np.isinf(alpha[-1]) else experiment
             raise InputError(f"the theory of the learner {self.name} does not apply to {what}. Simulate it.", "rule")
         where = f"{place(self.learn)}: the theory of the learner {self.name}"
-        if overlaps.shape != alpha.shape:
-            raise RuleError(f"{where} must return one overlap for each α: {alpha.shape}, not {overlaps.shape}.")
+        if found.shape not in (alpha.shape, (2, *alpha.shape)):
+            raise RuleError(
+                f"{where} must return one overlap for each α: {alpha.shape}, not {found.shape}. "
+                "It may return a pair of such arrays, the overlaps and the spreads."
+            )
+        overlaps = found if found.ndim == 1 else found[0]
         if (wrong := ~(abs(overlaps) <= 1 + 1e-9)).any():
             raise RuleError(
                 f"{where} gives the overlap {overlaps[wrong][0]:g} at α = {alpha[wrong][0]:g}, for {experiment}. "
                 "An overlap lies from -1 to 1."
             )
-        return overlaps.clip(-1, 1)
+        overlaps = overlaps.clip(-1, 1)
+        spreads = np.sqrt((1 - overlaps) * (1 + overlaps)) if found.ndim == 1 else found[1]
+        if (wrong := ~((spreads >= 0) & (abs(np.hypot(overlaps, spreads) - 1) < 1e-6))).any():
+            raise RuleError(
+                f"{where} gives the overlap {overlaps[wrong][0]:g} with the spread {spreads[wrong][0]:g} at "
+                f"α = {alpha[wrong][0]:g}, for {experiment}. The spread is √(1 - R²)."
+            )
+        return overlaps, spreads
 
     def check_theory(self, experiment: "Experiment", quantities: Iterable[str]) -> None:
         """The theory is asked for the start alone, which takes no computing."""
         try:
             with np.errstate(all="ignore"):
-                self.overlaps(experiment, np.array([experiment.first_alpha]))
+                self.overlaps_and_spreads(experiment, np.array([experiment.first_alpha]))
         except RuleError:  # It may be singular there. Any other fault will show when it is asked for a curve.
             pass
         if {"length", "log_length"} & {*quantities}:
@@ -153,7 +164,8 @@ def learner(function: Formula | None = None, /, **traits: Any) -> Any:
         state: A function that returns the learner's arrays by name, as each run begins with them. It may take
             `size` and the learner's parameters.
         theory: A function of the experiment and an array of rising α, which may hold `inf` for the limit. It returns
-            the overlap at each, or None where it does not apply.
+            the overlap at each, or None where it does not apply. To keep the digits of an error below 1e-6, it
+            returns a pair: the overlaps R, and the spreads √(1 - R²).
     """
     if function is None:
         return functools.partial(learner, **traits)

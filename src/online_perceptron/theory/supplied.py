@@ -1,4 +1,4 @@
-"""The theory that a learner brings along. It gives the overlap, and whatever does not follow from that is NaN."""
+"""The theory that a learner brings along. It gives R and s, and whatever does not follow from those is NaN."""
 
 import numpy as np
 
@@ -11,6 +11,6 @@ from online_perceptron.model.teacher import Floats
 def supplied_curve(learner: Learner, experiment: Experiment, alpha: Floats) -> dict[str, Floats]:
     """Every quantity at each α, in any order. An infinite α stands for the limit."""
     rising, order = np.unique(alpha, return_inverse=True)
-    overlap = learner.overlaps(experiment, rising)[order]
-    spread, rate = np.sqrt((1 - overlap) * (1 + overlap)), np.full(len(alpha), experiment.rule.rate)
+    overlap, spread = (values[order] for values in learner.overlaps_and_spreads(experiment, rising))
+    rate = np.full(len(alpha), experiment.rule.rate)
     return observe(experiment, alpha, overlap, spread, np.full(len(alpha), np.nan), rate, [])
