@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from online_perceptron.errors import ComputationError
+from online_perceptron.model.surprise import surprise_with
 from online_perceptron.model.teacher import Floats
 
 if TYPE_CHECKING:
@@ -37,18 +38,18 @@ def calibrated_overlaps(experiment: Experiment, alpha: Floats) -> tuple[Floats, 
     others = (value != fields[name].default for name, value in experiment if name not in KNOWN_KEYS)
     if any(others) or experiment.inputs not in KNOWN_INPUTS:
         return None
-    log_variance, variables = np.zeros(len(alpha)), np.append(0.0, np.ones(POINTS - 2))
+    log_s2, variables = np.zeros(len(alpha)), np.append(0.0, np.ones(POINTS - 2))
     for phase in experiment.phases():
         inside = (phase.begin < alpha) & (alpha <= phase.end)
         if phase.begin >= alpha[-1]:
             break
         if phase.end == alpha[-1] == math.inf and not phase.drift and phase.noise < 0.5:
-            log_variance[-1], inside[-1] = -math.inf, False  # A still teacher is learnt in the end.
+            log_s2[-1], inside[-1] = -math.inf, False  # A still teacher is learnt in the end.
         times = np.append(alpha[inside], [phase.end] if phase.end < alpha[-1] else []) - phase.begin
         if len(times):
             found = follow(variables, times, phase, experiment.queries)
-            log_variance[inside], variables = found[0, : inside.sum()], found[:, -1]
-    return np.sqrt(abs(np.expm1(log_variance))), np.exp(log_variance / 2)
+            log_s2[inside], variables = found[0, : inside.sum()], found[:, -1]
+    return np.sqrt(abs(np.expm1(log_s2))), np.exp(log_s2 / 2)
 
 
 def follow(variables: Floats, times: Floats, phase: Phase, queries: bool) -> Floats:
@@ -88,34 +89,37 @@ def follow(variables: Floats, times: Floats, phase: Phase, queries: bool) -> Flo
 def equations(drift: float, noise: float, queries: bool) -> Callable[[Floats], Floats]:
     """The change of the variables with α."""
     points, derivative = chebyshev(POINTS)
-    t, u = points[1:-1], 1 - points[1:-1]
+    t = points[1:-1]
 
     def change(variables: Floats) -> Floats:
         # The solver's trial steps can go far astray, which the two calls of `min` allow for.
-        log_variance, f = min(variables[0], 1), variables[1:]
-        spread, overlap_squared = math.exp(log_variance / 2), -math.expm1(log_variance)
-        forgetting_rate = 2 * math.exp(min(math.log(drift) - log_variance, 200)) if drift else 0.0  # 2T/s²
+        log_s2, f = min(variables[0], 1), variables[1:]
+        spread, overlap_squared = math.exp(log_s2 / 2), -math.expm1(log_s2)
+        forgetting_rate = 2 * math.exp(min(math.log(drift) - log_s2, 200)) if drift else 0.0  # 2T/s²
+        # f - 1 has the slopes of f and is 0 at both ends, so the matrix's first and last columns add nothing.
         slopes = derivative[:, 1:-1] @ (f - 1)
-        slope = slopes[1:-1]
-        w, weights = shrinkages(math.sqrt(max(overlap_squared, 0)), spread, noise, queries)
-        growth = (weights @ w) * (slopes[0] - 1) + forgetting_rate * overlap_squared  # of ln s²
-        learning = (1 / (1 - np.outer(1 - u * f, w))) @ (weights * w) * u * (u * slope - f)
-        forgetting = forgetting_rate * ((1 - f) / u + u * f - t * t * slope)
-        return np.append(growth, learning + forgetting - (growth + 2 * drift) * u * (f + t * slope))
+        slope_at_0, slope = slopes[0], slopes[1:-1]
+        w, chances = distribution_of_w(math.sqrt(max(overlap_squared, 0)), spread, noise, queries)
+        growth = (chances @ w) * (slope_at_0 - 1) + forgetting_rate * overlap_squared  # of ln s²
+        scaled_G = (1 - t) * f  # G/s²
+        learning = (1 / (1 - np.outer(1 - scaled_G, w))) @ (chances * w) * (1 - t) * ((1 - t) * slope - f)
+        forgetting = forgetting_rate * ((1 - f) / (1 - t) + scaled_G - t * t * slope)
+        rescaling = (growth + 2 * drift) * (1 - t) * (f + t * slope)
+        return np.append(growth, learning + forgetting - rescaling)
 
     return change
 
 
-def shrinkages(overlap: float, spread: float, noise: float, queries: bool) -> tuple[Floats, Floats]:
-    """w at the nodes of a sum over the stability Δ, and the weights of that sum. The nodes are even in Δ/s."""
-    from scipy.special import ndtr
+def distribution_of_w(overlap: float, spread: float, noise: float, queries: bool) -> tuple[Floats, Floats]:
+    """w at the nodes of a sum over the stability Δ, and the chance of each node. The nodes are even in Δ/s."""
+    from scipy.special import erfcx, ndtr
 
     step = 0.125
     nodes = np.zeros(1) if queries else np.arange(-9, 9.01, step)
-    z, signal = overlap * nodes, 1 - 2 * noise
-    chance = noise + signal * ndtr(z)
-    r = signal * normal_density(z) / chance
-    return r * (r + z), np.ones(1) if queries else 2 * chance * normal_density(spread * nodes) * spread * step
+    z = overlap * nodes
+    r = surprise_with(erfcx)(z, noise)
+    density = 2 * normal_density(spread * nodes) * (noise + (1 - 2 * noise) * ndtr(z))
+    return r * (r + z), np.ones(1) if queries else density * spread * step
 
 
 def normal_density(x: Floats) -> Floats:
@@ -125,7 +129,7 @@ def normal_density(x: Floats) -> Floats:
 def chebyshev(count: int) -> tuple[Floats, Floats]:
     """Points from 0 to 1, and the matrix that takes a function's values there to its slopes."""
     points = (1 - np.cos(np.linspace(0, math.pi, count))) / 2
-    weights = (-1.0) ** np.arange(count)
-    weights[[0, -1]] /= 2
-    matrix = weights / weights[:, None] / (points[:, None] - points + np.eye(count))
+    barycentric = (-1.0) ** np.arange(count)
+    barycentric[[0, -1]] /= 2
+    matrix = barycentric / barycentric[:, None] / (points[:, None] - points + np.eye(count))
     return points, matrix - np.diag(matrix.sum(1))
