@@ -32,7 +32,7 @@ ROUNDING = 1e-10
 # A student of length 0 keeps its direction, in a vector of this length.
 SHORTEST = 1e-130
 # R, s and l for a rule that reads none of them, and so need not wait for them to be measured.
-UNTOLD = (0.0, 1.0, 1.0)
+NO_STATE = (0.0, 1.0, 1.0)
 
 
 class Conditions(NamedTuple):
@@ -44,7 +44,7 @@ class Conditions(NamedTuple):
     field_noise: float = 0.0
     noise: float = 0.0
     is_learner: bool = False  # whether it changes J itself, in place of a rule's step
-    tabula_rasa: bool = False
+    is_first_step: bool = False  # whether this is the one example that a rule meets with J = 0
     reads_state: bool = False  # whether the rule reads R, s or l
     relative: bool = False  # whether the rate is in units of l
     decay: float = 0.0
@@ -53,7 +53,7 @@ class Conditions(NamedTuple):
     evasion: float = 0.0
 
 
-class State(NamedTuple):
+class Runs(NamedTuple):
     """Some runs, each with a row in every array."""
 
     teachers: Floats
@@ -73,14 +73,14 @@ class Measured(NamedTuple):
 
 
 def present(
-    state: State, now: Conditions, rule: int, size: int, spare: Floats,
+    runs: Runs, now: Conditions, rule: int, size: int, spare: Floats,
     first: int, alpha: Floats, rates: Floats, stops: Counts, measured: Measured,
 ) -> None:  # fmt: skip
     """Give each run the examples from number `first` on, one for each α, and measure it after each of `stops`."""
     example = kick = spare[0, :size]  # they share one vector, since the example is done with when a kick is drawn
-    for run in range(len(state.keys)):
-        teacher, student = state.teachers[run, :size], state.students[run, :size]
-        memories, keys = state.memories[run], state.keys[run]
+    for run in range(len(runs.keys)):
+        teacher, student = runs.teachers[run, :size], runs.students[run, :size]
+        memories, keys = runs.memories[run], runs.keys[run]
         length, stop = norm(student), 0
         if not len(alpha):  # only the start is to be measured
             measure(measured, 0, run, teacher, student, 0.0, memories)
@@ -99,13 +99,15 @@ def present(
                 if not length < math.inf:  # the learner has failed, and this example is needed to say why
                     return
             else:
-                told = order_parameters(teacher, student, length, state.log_growth[run]) if now.reads_state else UNTOLD
-                length = learn(student, length, memories, example, label, now, rule, told, alpha[at], rates[at])
+                state = (
+                    order_parameters(teacher, student, length, runs.log_growth[run]) if now.reads_state else NO_STATE
+                )
+                length = learn(student, length, memories, example, label, now, rule, state, alpha[at], rates[at])
             if now.synaptic_noise:
                 draw_normals(kick, keys.synapse_key, number)
                 length = combine(1.0, student, math.sqrt(2 * now.synaptic_noise) * old_length / size, kick)
             if now.relative and not 1e-30 < length < 1e30:  # only the direction matters, and J must not overflow
-                state.log_growth[run] += math.log(length)
+                runs.log_growth[run] += math.log(length)
                 length = rescale(1 / length, student)
             # 4. Drift
             if now.drift:
@@ -116,7 +118,7 @@ def present(
                 evade(teacher, student, length, now.evasion / size, kick, keys.drift_key, number)
             # 6. Measure
             if stop < len(stops) and stops[stop] == number + 1:
-                measure(measured, stop, run, teacher, student, state.log_growth[run], memories)
+                measure(measured, stop, run, teacher, student, runs.log_growth[run], memories)
                 stop += 1
 
 
@@ -146,16 +148,16 @@ def give_label(field: float, now: Conditions, key: np.uint64, number: int) -> fl
 
 def learn(
     student: Floats, length: float, memories: Floats, example: Floats, label: float,
-    now: Conditions, rule: int, told: tuple[float, float, float], alpha: float, rate: float,
+    now: Conditions, rule: int, state: tuple[float, float, float], alpha: float, rate: float,
 ) -> float:  # fmt: skip
-    """J ← (1 - Λ/N) J + (F/N) σS, for a rule that may be `told` R, s and l. Returns the new length."""
+    """J ← (1 - Λ/N) J + (F/N) σS, for a rule that may read the `state` R, s and l. Returns the new length."""
     size = len(student)
     step = label * rate / size * (length if now.relative else 1.0)
-    if not now.tabula_rasa:  # then the rate is already the whole of F, and the memories stay
+    if not now.is_first_step:  # then the rate is already the whole of F, and the memories stay
         stability = 0.0 if now.queries else dot(student, example) * (label / length)
         # Steps of one size keep a student on a lattice, where Δ is often 0. Rounding must not give it a sign.
         stability = 0.0 if abs(stability) < ROUNDING else stability
-        step *= modulation(rule, stability, *told, alpha, memories)
+        step *= modulation(rule, stability, *state, alpha, memories)
         for index in range(len(memories)):
             memories[index] += memory_change(rule, index) * (1 / size)
     keep = max(1 - now.decay / size, 1e-20)  # even Λ = N leaves a direction
@@ -230,13 +232,13 @@ class PlainEngine:
         if isinstance(definition := self.experiment.rule.definition, Learner):
             full_trials = affordable_examples(definition, self.experiment, self.size)
             self.rule = CompiledLearner(definition, self.experiment, self.size, full_trials)
-            numbers = self.size + sum(array.size for array in self.rule.arrays.values())
+            values_per_run = self.size + sum(array.size for array in self.rule.arrays.values())
         else:
-            self.rule, numbers = CompiledRule(self.experiment, self.size), self.size
+            self.rule, values_per_run = CompiledRule(self.experiment, self.size), self.size
             self.kernel = single_kernel(self.rule)
-        self.most_runs = max(1, 20_000 // numbers)  # enough to make up for the cost of a call
-        state, measured = self._blank(range(1))
-        arguments = state, Conditions(), 0, 0, state.students, 0, np.empty(0), np.empty(0), course.stops, measured
+        self.most_runs = max(1, 20_000 // values_per_run)  # enough to make up for the cost of a call
+        runs, measured = self._blank(range(1))
+        arguments = runs, Conditions(), 0, 0, runs.students, 0, np.empty(0), np.empty(0), course.stops, measured
         self.present = entry_point(present, *map(typeof, arguments))
 
     def run(self, seed: int, runs: range, progress: Callable[[int], object]) -> dict[str, Floats]:
@@ -248,53 +250,55 @@ class PlainEngine:
         # The run is repeated up to the example on which the learner failed, where it ends in an error with the cause.
         return self._run(seed, range(run, run + 1), lambda _: progress(0), halt=alpha)
 
-    def _run(self, seed: int, runs: range, progress: Callable[[int], object], halt: float) -> dict[str, Floats]:
+    def _run(self, seed: int, run_numbers: range, progress: Callable[[int], object], halt: float) -> dict[str, Floats]:
         size, stops, spare = self.size, self.course.stops, new_vectors(1, self.size)
-        state, measured = self._blank(runs)
-        self._start(state, seed, runs)
+        runs, measured = self._blank(run_numbers)
+        self._start(runs, seed, run_numbers)
         rule: SingleRule | Desks
         if isinstance(self.rule, CompiledLearner):
-            rule = Desks(self.rule, runs, state.students[:, :size], example=spare[0, :size], halt=halt)
+            rule = Desks(self.rule, run_numbers, runs.students[:, :size], example=spare[0, :size], halt=halt)
         else:
             rule = SingleRule(self.rule, self.kernel)
         for piece in self.course.pieces(progress):
             if piece.begins_stretch:
-                now, teachers = self._conditions(piece.stretch), state.teachers[:, :size]
+                now, teachers = self._conditions(piece.stretch), runs.teachers[:, :size]
                 rule.enter(piece.stretch.phase)
                 for number, switch in piece.stretch.switches.items():
-                    teachers[:] = next_teachers(seed, runs, number, teachers, switch.overlap)
+                    teachers[:] = next_teachers(seed, run_numbers, number, teachers, switch.overlap)
             due = Measured(*(values[piece.due] for values in measured))
             self.present(
-                state, now, rule.handle, size, spare, piece.first, piece.alpha, piece.rates, stops[piece.due], due
+                runs, now, rule.handle, size, spare, piece.first, piece.alpha, piece.rates, stops[piece.due], due
             )
             rule.check()
         found = measured._asdict()
         memories = found.pop("memories").transpose(2, 0, 1)
         return found | dict(zip(self.experiment.rule.definition.memories, memories, strict=True))
 
-    def _blank(self, runs: range) -> tuple[State, Measured]:
-        count, stops, memories = len(runs), len(self.course.stops), len(self.experiment.rule.definition.memories)
-        state = State(
+    def _blank(self, run_numbers: range) -> tuple[Runs, Measured]:
+        count, stops, memories = len(run_numbers), len(self.course.stops), len(self.experiment.rule.definition.memories)
+        runs = Runs(
             teachers=new_vectors(count, self.size),
             students=new_vectors(count, self.size),
             log_growth=np.zeros(count),
             memories=np.empty((count, memories)),
             keys=np.empty(count, KEYS),
         )
-        numbers = {name: np.empty((stops, count)) for name in Measured._fields}
-        return state, Measured(**numbers | {"memories": np.empty((stops, count, memories))})
+        blank = {name: np.empty((stops, count)) for name in Measured._fields}
+        return runs, Measured(**blank | {"memories": np.empty((stops, count, memories))})
 
-    def _start(self, state: State, seed: int, runs: range) -> None:
+    def _start(self, runs: Runs, seed: int, run_numbers: range) -> None:
         size, start, definition = self.size, self.experiment.start, self.experiment.rule.definition
-        state.keys[:], state.memories[:] = run_keys(seed, runs).view(KEYS)[:, 0], [*definition.memories.values()]
+        runs.keys[:], runs.memories[:] = run_keys(seed, run_numbers).view(KEYS)[:, 0], [*definition.memories.values()]
         if isinstance(start, Start):
-            state.teachers[:, :size], directions = first_teachers_and_students(seed, runs, size, start.overlap)
-            state.students[:, :size] = directions * (1.0 if definition.scale_free else start.length)
+            runs.teachers[:, :size], directions = first_teachers_and_students(seed, run_numbers, size, start.overlap)
+            runs.students[:, :size] = directions * (1.0 if definition.scale_free else start.length)
         else:
-            state.teachers[:, :size] = first_teachers(seed, runs, size)
+            runs.teachers[:, :size] = first_teachers(seed, run_numbers, size)
 
     def _conditions(self, stretch: Stretch) -> Conditions:
+        # The later ones prevail: a phase has the present value of a schedule, and a stretch may suspend the queries.
         known = dict(self.experiment) | stretch.phase._asdict() | stretch._asdict()
+        known["is_first_step"] = stretch.tabula_rasa
         known["binary"] = self.experiment.inputs == "binary"
         known["is_learner"] = isinstance(self.rule, CompiledLearner)
         known["reads_state"] = bool({"overlap", "spread", "length"} & self.experiment.rule.definition.inputs)
