@@ -2,7 +2,7 @@
 
 SMALLEST_SIZE = 4
 SIZE = 10**9
-BINARY_SIZE = 10**6
+VECTOR_SIZE = 10**6  # wherever a simulation keeps explicit vectors
 RUNS = 10**6
 EXAMPLES = 10**11
 ALPHA = 1e15

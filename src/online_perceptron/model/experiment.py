@@ -292,13 +292,10 @@ class Experiment(Strict):
 
     def check_simulation(self, size: int, alpha: float) -> None:
         """Refuse a simulation up to `alpha` that is too large, or whose steps would overshoot."""
-        if self.inputs == "binary" and size > limits.BINARY_SIZE:
-            raise InputError(f"{size} is past the limit for ±1 inputs, {limits.BINARY_SIZE}.", "size")
+        if self.inputs == "binary":
+            check_vector_size(size, "±1 inputs")
         if isinstance(learner := self.rule.definition, Learner):
-            if size > limits.BINARY_SIZE:
-                raise InputError(
-                    f"{size} is past the limit for the learner {learner.name}, {limits.BINARY_SIZE}.", "size"
-                )
+            check_vector_size(size, f"the learner {learner.name}")
             learner.bytes_of_arrays(self, size)
         if (examples := (alpha - self.first_alpha) * size) > limits.EXAMPLES:
             raise InputError(f"{alpha:g} takes {examples:g} examples. The limit is {limits.EXAMPLES:g}.", "alpha")
@@ -354,3 +351,9 @@ GENERAL_PARAMETERS = (*DEFAULTS, *(f"start.{key}" for key in Start.model_fields)
 def place_of(parameter: str) -> list[str]:
     """The keys that lead to a parameter within an experiment."""
     return parameter.split(".") if parameter in GENERAL_PARAMETERS else ["rule", parameter]
+
+
+def check_vector_size(size: int, need: str) -> None:
+    """Refuse an N that is too large for explicit vectors. `need` is what calls for them."""
+    if size > limits.VECTOR_SIZE:
+        raise InputError(f"{size} is past the limit for {need}, {limits.VECTOR_SIZE}.", "size")

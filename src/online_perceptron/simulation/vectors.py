@@ -12,14 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import typeof
 
-from online_perceptron import limits
-from online_perceptron.errors import InputError
 from online_perceptron.kernels.algebra import combine, dot, new_vectors, norm, norm_of_sum, rescale
 from online_perceptron.kernels.compiler import entry_point
 from online_perceptron.kernels.learner import CompiledLearner, Desks, LearnerRaised, let_learn
 from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.kernels.single import SingleRule, memory_change, modulation, single_kernel
-from online_perceptron.model.experiment import Start
+from online_perceptron.model.experiment import Start, check_vector_size
 from online_perceptron.model.learner import Learner
 from online_perceptron.model.teacher import Floats, true_label
 from online_perceptron.simulation.course import Counts, Course, Stretch
@@ -226,8 +224,7 @@ class PlainEngine:
 
     def __init__(self, course: Course) -> None:
         self.course, self.experiment, self.size = course, course.experiment, course.size
-        if self.size > limits.BINARY_SIZE:
-            raise InputError(f"{self.size} is past the limit for explicit vectors, {limits.BINARY_SIZE}.", "size")
+        check_vector_size(self.size, "explicit vectors")  # a new option comes here unknown to `check_simulation`
         self.rule: CompiledRule | CompiledLearner
         if isinstance(definition := self.experiment.rule.definition, Learner):
             full_trials = affordable_examples(definition, self.experiment, self.size)
