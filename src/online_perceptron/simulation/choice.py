@@ -19,7 +19,7 @@ Known = Mapping[str, Callable[[Any], bool]]
 
 def engine_of(experiment: Experiment) -> str:
     for name, known in FAST_PATHS.items():
-        if known["inputs"](experiment.inputs) and _knows(known, experiment):
+        if _knows(known, experiment):
             return name
     return PLAIN
 

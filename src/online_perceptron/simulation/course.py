@@ -81,7 +81,7 @@ class Course:
         rule = self.experiment.rule
         if self._meets_tabula_rasa(example):
             return False
-        # The optimal rate waits for one unit of α, or it would leave the length far too small.
+        # For its first unit of α the optimal rate is g itself. In units of l it would leave the length far too small.
         return (
             rule.definition.scale_free or rule.rate == "annealed" or (rule.rate == "optimal" and example >= self.size)
         )
@@ -104,7 +104,11 @@ class Course:
 
     def _stretches(self) -> Iterator[Stretch]:
         experiment, size, total = self.experiment, self.size, int(self.stops[-1])
-        breaks = {1} if self._meets_tabula_rasa(0) else {size} if self.optimal else set()
+        breaks = set()
+        if self._meets_tabula_rasa(0):  # The first example is a stretch of its own.
+            breaks.add(1)
+        if self.optimal:  # Its rate becomes relative after one unit of α.
+            breaks.add(size)
         switches: dict[int, Switch] = {}
         number = 0
         for phase in self.phases:
