@@ -324,3 +324,13 @@ def test_the_guide_s_adam_with_no_memory_follows_the_signs():
     ours, theirs = (op.simulate(each, [1, 5], 41, 400) for each in (adam, perceptron))
     for name in ("error", "length"):
         assert_within_errors(ours[name], ours[f"{name}_sem"], theirs[name], theirs[f"{name}_sem"])
+
+
+@pytest.mark.parametrize("rate", [1e-160, 1e-200])
+def test_weights_that_are_too_short_to_measure_are_not_taken_for_zero(rate):
+    @op.learner
+    def faint(weights, example, label, size, rate=1.0):
+        weights += rate * label * example / size
+
+    with pytest.raises(op.ComputationError, match="faint lets `weights` shrink below 1e-120"):
+        op.simulate(op.Experiment(rule={"name": faint, "rate": rate}), 1, 20, 5)

@@ -30,7 +30,9 @@ from online_perceptron.store.fingerprints import fingerprint
 # The places of a desk's first words, of which the very first is its length in words. The other arguments follow: a
 # number in one word, an array as its address and its shape.
 AT_LENGTH, AT_KERNEL, AT_FAULT, AT_LABEL, AT_ALPHA, AT_HALT, FIRST_FREE = range(7)
-RAISED, NOT_FINITE, HALTED = 1, 2, 3
+RAISED, NOT_FINITE, HALTED, VANISHED = 1, 2, 3, 4
+# The square of a shorter length would soon underflow, and J would be measured as 0.
+SHORTEST = 1e-120
 # The check against Python takes this many examples at a small N.
 TRIALS = 30
 
@@ -60,6 +62,9 @@ def let_learn(desks: int, run: int, weights: Floats, label: float, alpha: float)
         as_whole[AT_FAULT] = RAISED
         return math.nan
     length = norm(weights)
+    if length < SHORTEST and weights.any():
+        as_whole[AT_FAULT] = VANISHED
+        return math.nan
     as_whole[AT_FAULT] = 0 if length < math.inf else NOT_FINITE
     return length
 
@@ -214,6 +219,10 @@ class Desks:
             if self.desks[row, AT_FAULT] == NOT_FINITE:
                 what = "gives NaN in `weights`" if np.isnan(arrays["weights"]).any() else "lets `weights` overflow"
                 raise ComputationError(f"The learner {name} {what} {when}.")
+            if self.desks[row, AT_FAULT] == VANISHED:
+                raise ComputationError(
+                    f"The learner {name} lets `weights` shrink below {SHORTEST:g} {when}. Let it rescale them."
+                )
             if self.desks[row, AT_FAULT] == RAISED:
                 raise LearnerRaised(self.runs[row], alpha)
             try:

@@ -61,7 +61,7 @@ class Definition:
         return not self.scale_free
 
     @property
-    def repeatable(self) -> list[Any]:
+    def simulated_functions(self) -> list[Any]:
         """Its functions that a simulation calls, and that must always give the same."""
         return [self.modulation, self.memory]
 
@@ -115,7 +115,7 @@ class Definition:
         return formula(*(known[name] for name in argument_names(formula)))
 
     def refuse_chance(self) -> None:
-        read = Walk(self.repeatable).libraries
+        read = Walk(self.simulated_functions).libraries
         for source in IRREPRODUCIBLE:
             if any(f"{name}.".startswith(f"{source}.") for name in read):
                 raise RuleError(

@@ -49,7 +49,7 @@ class Learner(Definition):
         return False
 
     @property
-    def repeatable(self) -> list[Any]:
+    def simulated_functions(self) -> list[Any]:
         """Its functions that a simulation calls, and that must always give the same."""
         return [self.learn, self.state]
 
