@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import planned
+from helpers import assert_within_errors, planned
 
 import online_perceptron as op
 from online_perceptron.model.declaration import Definition
@@ -122,3 +122,14 @@ def test_a_further_measurement_passes_by_its_name(monkeypatch):
 def test_planning_loads_no_compiler():
     code = "import sys, online_perceptron.simulation.costs; sys.exit('numba' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    "keys", [{"rule": {"name": "perceptron", "decay": 1e-6}}, {"start": {"overlap": 0, "length": 1e-6}}]
+)
+def test_a_student_just_off_its_lattice_learns_from_what_are_no_longer_ties(keys):
+    experiment = op.Experiment(**{"rule": "perceptron", "inputs": "binary"} | keys)
+    ours, exact = (
+        op.simulate(each, 6, 50, 500).iloc[0] for each in (experiment, experiment.replace(synaptic_noise=1e-300))
+    )
+    assert_within_errors(ours.length, ours.length_sem, exact.length, exact.length_sem)

@@ -61,6 +61,11 @@ def _are_switches(switches: Any) -> bool:
     return all(isinstance(switch, Switch) and _knows(known, switch) for switch in switches)
 
 
+def _is_faint(value: Any) -> bool:
+    """So small a decay or start moves the student off its lattice by less than float32 can tell from a tie."""
+    return _is_number(value) and 0 < value < 1e-3
+
+
 _KNOWN_TO_BOTH: Known = {
     "rule": _is_rule,
     "wedge": _is_number,
@@ -78,5 +83,10 @@ FAST_PATHS: dict[str, Known] = {
         "synaptic_noise": _is_number,
         "evasion": _is_number,
     },
-    BINARY_PASS: {**_KNOWN_TO_BOTH, "inputs": lambda inputs: inputs == "binary"},
+    BINARY_PASS: {
+        **_KNOWN_TO_BOTH,
+        "inputs": lambda inputs: inputs == "binary",
+        "rule": lambda rule: _is_rule(rule) and not _is_faint(rule.parameters.get("decay")),
+        "start": lambda start: _is_start(start) and not _is_faint(getattr(start, "length", None)),
+    },
 }
