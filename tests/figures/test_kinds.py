@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from helpers import planned
 from matplotlib import pyplot
+from matplotlib.colors import to_hex
 from PIL import Image
 
 import online_perceptron as op
@@ -149,3 +150,48 @@ def test_runs_beyond_the_sweep_are_not_compared_with_its_end():
     theory = {"x": np.array([0.1, 0.2]), "y": np.array([0.1, 0.2]), "alpha": np.full(2, np.nan)}
     runs = {"x": np.array([0.2, 1]), "y": np.array([0.21, 1]), "sem": np.full(2, 0.01)}
     assert comparison.distance({comparison.theory: theory, comparison.simulation: runs})["largest"] == 0.01
+
+
+def test_a_series_keeps_its_look_in_every_panel_and_power_laws_differ():
+    laws = {name: {"power_law": {"factor": 0.4, "power": power}} for name, power in (("half", -0.5), ("whole", -1))}
+    series = {"H": {"rule": "hebb"}, "P": {"rule": "perceptron"}} | laws
+    first, second = plan(alpha=1, series=series, panels={"a": {}, "b": {"series": {"H": None}}}).drawing.panels
+    looks = [
+        {(t.name, t.source): (getattr(t.colour, "place", None), vars(t.shape)) for t in p.traces}
+        for p in (first, second)
+    ]
+    assert len(looks[1]) == 4
+    assert all(looks[0][key] == look for key, look in looks[1].items())
+    assert first.traces[-1].shape.line != first.traces[-2].shape.line
+
+
+def test_three_panels_stand_in_a_row_on_a_wide_page(figure):
+    keys = {"alpha": 1, "show": "theory", "experiment": {"rule": "hebb"}, "panels": {name: {} for name in "abc"}}
+    page = figure(**keys, style={"figure.figsize": [7, 2.2], "font.size": 8}).plot().figure
+    assert len({round(axes.bbox.y0) for axes in page.axes}) == 1
+    pyplot.close(page)
+
+
+def test_the_user_s_next_line_gets_the_next_colour(figure):
+    axes = figure(alpha=1, runs=2, experiment={"rule": "hebb"}).plot(ax=pyplot.subplots()[1])
+    ours = {to_hex(line.get_color()) for line in axes.lines}
+    assert to_hex(axes.plot([0, 1])[0].get_color()) not in ours
+    pyplot.close(axes.figure)
+
+
+def test_means_over_steps_of_alpha_are_called_so_and_not_compared_with_a_line():
+    binned = plan(alpha=10, points=5, binned=True, experiment={"rule": "hebb"})
+    assert binned.drawing.comparisons == [None]
+    assert "averaged over steps" in binned.description
+
+
+def test_the_description_uses_the_symbols_for_size_and_alpha():
+    figures = {"a": {"b": AGAINST_DRIFT | {"alpha": 5, "stationary": False}}}
+    description = planned({"symbols": {"size": "$n$", "alpha": "$t$"}, "figures": figures}).plan("a/b").description
+    assert "means from $t$ = 2.5 to 5" in description
+    assert "at $n$ = 149" in description
+
+
+def test_one_missing_error_does_not_take_the_weights_from_the_others(figure, tmp_path):
+    (tmp_path / "p.csv").write_text("x,y,sem\n1,1,NA\n2,0.5,0.005\n4,0.25,0.0025\n8,0.125,0.00125\n16,0.2,0.2\n")
+    assert figure(slope=[1, 16], series={"P": {"data": "p.csv"}}).table.slope[0] == pytest.approx(-1, abs=0.002)

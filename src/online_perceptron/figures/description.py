@@ -43,7 +43,15 @@ def describe(everyone: Sequence[Series], records: Sequence[Record], symbols: Sym
         within = "; ".join(filter(None, [shared, *(_named(key[1], phrases[key]) for key in own)]))
         clauses.append(f"({chr(ord('a') + index)}) {within}" if within and len(panels) > 1 else within)
     clauses += [f"simulations of {each}" for each in all_runs] if len(all_runs) == 1 else []
-    return f"Shown: {re.sub(r'(?<=[ (])-(?=[0-9])', '−', '; '.join(filter(None, clauses)))}."
+    sentence = re.sub(r"(?<=[ (])-(?=[0-9])", "−", "; ".join(filter(None, clauses)))
+    return with_own_symbols(f"Shown: {sentence}.", symbols)
+
+
+def with_own_symbols(text: str, symbols: Symbols) -> str:
+    """Our phrases write N and α as the papers do."""
+    for name, usual in (("size", "$N$"), ("alpha", r"$\alpha$")):
+        text = text.replace(usual, _in_one_line(symbols.own.get(name, usual)))
+    return text
 
 
 def _take_shared(

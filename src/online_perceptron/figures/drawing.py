@@ -35,7 +35,9 @@ class Comparison:
         """Only what the figure draws is compared."""
         first = {trace.source: trace.rows for _, trace in reversed(shown)}
         is_the_gap = getattr(series.kind, "reference", None) == "theory" and series.drawn_quantity == "excess"
-        if "simulation" in first and ("theory" in first or is_the_gap):
+        # The mean over a step of α is not the theory's value at its middle.
+        has_theory = "theory" in first and not getattr(series.kind, "binned", False)
+        if "simulation" in first and (has_theory or is_the_gap):
             return cls(first["simulation"], first.get("theory"))
         return None
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from online_perceptron.errors import InputError
 from online_perceptron.figures import tex
+from online_perceptron.figures.description import with_own_symbols
 from online_perceptron.figures.plan import FigurePlan
 from online_perceptron.figures.runs import RunsFile
 from online_perceptron.store.fingerprints import digest
@@ -16,7 +17,7 @@ from online_perceptron.store.sources import source_digest
 
 # A caption explains those of these that its figure has, by the source and the shape of a trace.
 LEGEND = {
-    ("theory", "line"): r"The theory, at $N = \infty$, is drawn as lines.",
+    ("theory", "line"): r"The theory, at $N$ = $\infty$, is drawn as lines.",
     ("simulation", "markers"): "Simulated markers are means over the runs, with bars of one standard error.",
     ("simulation", "band"): "A simulated line is the mean over the runs, in a band of one standard error.",
 }
@@ -34,7 +35,8 @@ class Export:
     def of(cls, plan: FigurePlan, suffix: str, results: Path, pdf: Path, figure_receipt: Path) -> "Export":
         if suffix == "tex":
             drawn = {(trace.source, trace.shape.NAME) for each in plan.planned() for _, trace in each.shown}
-            description = " ".join([plan.description, *(LEGEND[each] for each in LEGEND if each in drawn)])
+            legend = [with_own_symbols(LEGEND[each], plan.context.symbols) for each in LEGEND if each in drawn]
+            description = " ".join([plan.description, *legend])
             text = tex.figure_environment(
                 plan.name, pdf.as_posix(), plan.keys.title or "", plan.keys.caption, description
             )

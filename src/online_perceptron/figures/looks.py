@@ -1,7 +1,8 @@
 """Gives each series of a panel a name, a label and a look, where the config gives none."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+import itertools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from online_perceptron.config.schema import COLOURS
@@ -29,15 +30,36 @@ class Words(NamedTuple):
     setting: str = ""
 
 
-def dressed(shown: Mapping[Series, list[Shown]], shared_sweeps: set[str]) -> dict[Series, list[Shown]]:
-    """Hand out colours, lines and markers in turn."""
+@dataclass
+class Places:
+    """The turn that each hue or label has had in a figure's panels so far."""
+
+    earlier: dict[str, int] = field(default_factory=dict)
+
+    def of(self, names: Iterable[str]) -> dict[str, int]:
+        """A name keeps its turn, and a new one gets the first that is free in this panel."""
+        names, found = list(dict.fromkeys(names)), dict[str, int]()
+        for name in names:
+            if len(names) <= len(CYCLE) and self.earlier.get(name, -1) not in (-1, *found.values()):
+                found[name] = self.earlier[name]
+        for name in names:
+            found.setdefault(name, next(place for place in itertools.count() if place not in found.values()))
+        self.earlier = {name: place for name, place in found.items() if place < len(CYCLE)} | self.earlier
+        return found
+
+
+def dressed(
+    shown: Mapping[Series, list[Shown]], shared_sweeps: set[str], hues: Places, labels: Places
+) -> dict[Series, list[Shown]]:
+    """Hand out colours, lines and markers in turn, to the series of one panel."""
     words = _words(shown, shared_sweeps)
-    labels = list(dict.fromkeys(each.label for each in words.values() if each.hue is not None))
-    hues = list(dict.fromkeys(each.hue for each in words.values() if each.hue is not None))
-    turns, found = _turns(hues, words), {}
+    coloured = [each for each in words.values() if each.hue is not None]
+    colours = _colours(hues.of(str(each.hue) for each in coloured), words)
+    turns, found = labels.of(each.label for each in coloured), {}
+    plain = [series for series in words if words[series].hue is None and words[series].label]
     for series, (label, tag, hue, setting) in words.items():
-        in_turn = shown[series][0].trace.shape.PLAIN_COLOUR if hue is None else turns[hue]
-        turn = 0 if hue is None else labels.index(label)
+        in_turn = shown[series][0].trace.shape.PLAIN_COLOUR if hue is None else colours[hue]
+        turn = turns[label] if hue is not None else plain.index(series) if series in plain else 0
         look: dict[str, Any] = {
             "series": series.name,
             "name": _name(series),
@@ -56,16 +78,17 @@ def dressed(shown: Mapping[Series, list[Shown]], shared_sweeps: set[str]) -> dic
     return found
 
 
-def _turns(hues: list[str], words: Mapping[Series, Words]) -> dict[str, Turn]:
+def _colours(hues: Mapping[str, int], words: Mapping[Series, Words]) -> dict[str, Turn]:
     """A hue whose colour in our cycle the config has chosen for another series takes a spare one."""
     colours = {series: getattr(series.kind, "color", None) for series in words}
     chosen = {place for place, colour in enumerate(CYCLE) if colour in colours.values()}
-    places = {hue: hues.index(hue) for series, (_, _, hue, _) in words.items() if hue in hues and not colours[series]}
+    places = {hue: hues[hue] for series, (_, _, hue, _) in words.items() if hue and not colours[series]}
     spare = [place for place in range(len(CYCLE)) if place not in {*chosen, *places.values()}]
     for hue, place in places.items():
         if place in chosen and spare and len(hues) <= len(CYCLE):
             places[hue] = spare.pop(0)
-    return {hue: Turn(places.get(hue, 0), len(hues)) for hue in hues}
+    count = max(hues.values(), default=0) + 1
+    return {hue: Turn(places.get(hue, 0), count) for hue in hues}
 
 
 def _words(shown: Mapping[Series, list[Shown]], shared_sweeps: set[str]) -> dict[Series, Words]:

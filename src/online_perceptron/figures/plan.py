@@ -103,10 +103,10 @@ class FigurePlan:
     def planned(self) -> list[Planned]:
         if not self._planned:
             found: list[Planned] = []
+            hues, labels = looks.Places(), looks.Places()
             for panel in self.panels:
-                shown = looks.dressed(
-                    {series: series.kind.shown(series) for series in panel.series}, {*panel.keys.sweep}
-                )
+                undressed = {series: series.kind.shown(series) for series in panel.series}
+                shown = looks.dressed(undressed, {*panel.keys.sweep}, hues, labels)
                 found += [Planned(panel, series, shown[series], []) for series in panel.series]
             is_simulated = any(trace.source == "simulation" for each in found for _, trace in each.shown)
             for each in found:

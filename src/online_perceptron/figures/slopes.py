@@ -39,6 +39,8 @@ def weighted_fit(
     from scipy.optimize import least_squares
 
     inside = _inside(x, span)
+    if shifts is None and np.isfinite(sem[inside]).sum() > 1:  # A point of data without an error has no weight.
+        inside &= np.isfinite(sem)
     x_in, y_in, sem_in = x[inside], y[inside], sem[inside]
     scatters = sem_in > ROUNDING * abs(y_in)
     if shifts is None and not scatters.all():

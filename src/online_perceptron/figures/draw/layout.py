@@ -55,8 +55,9 @@ class Cell(NamedTuple):
 
 
 def draw(figure: Figure, page: Page, settings: Mapping[Any, Any]) -> None:
-    """Panels stand two abreast. Without a size in the style, the page grows until all fits."""
-    is_exact, shape = "figure.figsize" in settings, np.array(_columns_and_rows(page))
+    """Without a size in the style, the page grows until all fits."""
+    is_exact = "figure.figsize" in settings
+    shape = np.array(_columns_and_rows(page, is_exact))
     size = np.array(rcParams["figure.figsize"]) if is_exact else shape * PANEL * rcParams["font.size"] / FONT_SIZE
     for growth in (1, *GROWTHS):
         if _laid_out(figure, page, size * growth, is_exact, "legend.loc" in settings):
@@ -67,8 +68,16 @@ def draw(figure: Figure, page: Page, settings: Mapping[Any, Any]) -> None:
     raise InputError("the text does not fit on any page. Shorten the labels, or give the legend fewer entries.")
 
 
-def _columns_and_rows(page: Page) -> tuple[int, int]:
-    return min(len(page), 2), math.ceil(len(page) / 2)
+def _columns_and_rows(page: Page, is_exact: bool) -> tuple[int, int]:
+    """Panels stand two abreast, unless another grid suits an exact size far better."""
+    width, height = rcParams["figure.figsize"]
+
+    def distortion(columns: int) -> float:
+        aspect = width / columns / (height / math.ceil(len(page) / columns))
+        return abs(math.log(aspect * PANEL[1] / PANEL[0])) + (0 if columns == 2 else math.log(1.5))
+
+    columns = min(range(1, len(page) + 1), key=distortion) if is_exact else min(len(page), 2)
+    return columns, math.ceil(len(page) / columns)
 
 
 def _laid_out(figure: Figure, page: Page, size: Any, is_exact: bool, has_legends_within: bool) -> bool:
@@ -76,7 +85,7 @@ def _laid_out(figure: Figure, page: Page, size: Any, is_exact: bool, has_legends
     figure.clear()
     figure.set_size_inches(size)
     figure.set_layout_engine(engine := ConstrainedLayoutEngine(w_pad=PAD, h_pad=PAD, wspace=0.03, hspace=0.03))
-    columns, rows = _columns_and_rows(page)
+    columns, rows = _columns_and_rows(page, is_exact)
     grid, width = figure.add_gridspec(rows, columns), (size[0] / columns - 2 * PAD) * figure.dpi
     cells = [
         _cell(figure.add_subplot(grid[index]), index, panel, drawn, width, has_legends_within)

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from online_perceptron.errors import InputError, located
 from online_perceptron.figures.draw.layout import draw
 from online_perceptron.figures.draw.panels import draw_panel, finish
-from online_perceptron.figures.draw.picture import Page
+from online_perceptron.figures.draw.picture import Page, Turn
 from online_perceptron.figures.draw.style import journal_style, settings_of, typeset
 from online_perceptron.figures.shapes.shape import SHADE_ORDER
 
@@ -71,6 +71,8 @@ def draw_into(given: Any, page: Page, styles: Sequence[Any]) -> Axes:
         for axes, (panel, drawn) in zip(every, page, strict=True):
             legend = axes.get_legend()
             finish(axes, draw_panel(axes, panel, drawn))
+            for _ in {trace.colour for trace, _ in drawn if isinstance(trace.colour, Turn)}:
+                axes.plot([])[0].remove()  # The user's next line then gets the next colour.
             if panel.title and not any(axes.get_title(side) for side in ("left", "center", "right")):
                 axes.set_title(typeset(panel.title))
             if (legend is None or getattr(legend, "is_ours", False)) and axes.get_legend_handles_labels()[0]:

@@ -52,6 +52,7 @@ class LearningCurve(LinesAndMarkers):
     def in_words(self, series: Series, symbols: Symbols) -> list[str]:
         is_flow = series.axes["x"].is_measured and self.alpha
         words = [rf"up to $\alpha$ = {self.alpha[1]:g}"] if self.alpha and is_flow else []
+        words += [r"runs averaged over steps of $\alpha$"] if self.binned and self.show != "theory" else []
         return super().in_words(series, symbols) + words
 
 

@@ -1,11 +1,11 @@
 """A power law, as a thin line across the panel."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from online_perceptron.figures.shapes.shape import LINES, Key, Pen, Shape
+from online_perceptron.figures.shapes.shape import LINES, Key, Pen, Shape, line_in_turn
 from online_perceptron.store.files import Result
 
 if TYPE_CHECKING:
@@ -23,6 +23,9 @@ class Asymptote(Shape):
     factor: float
     power: float
     line: str | None = None
+
+    def in_turn(self, turn: int) -> Self:
+        return replace(self, line=line_in_turn(self.line, turn))
 
     def completed(self, columns: Result, others: list[Result]) -> Result:
         """It ends where it would rise above all else, unless it lies there altogether."""
