@@ -88,7 +88,9 @@ class Project:
         return output
 
     def build(self, *options, targets=TARGETS):
-        """How many jobs of each rule ran."""
+        """How many jobs of each rule ran. Each core loads the libraries anew, so one is used unless more are asked for."""
+        if not {"--cores", "--profile"} & {*options}:
+            options = ("--cores", 1, *options)
         shutil.rmtree(self.folder / ".snakemake/log", ignore_errors=True)
         self.output = self.run(*targets, *options)
         return Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\S+)\)", self.log()))

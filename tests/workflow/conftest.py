@@ -6,7 +6,7 @@ from project import Project
 def clean(tmp_path_factory):
     """A small project, built once. Tests leave it as it is."""
     project = Project(tmp_path_factory.mktemp("clean"))
-    project.jobs = project.build()
+    project.jobs = project.build("--cores", 2)
     return project
 
 

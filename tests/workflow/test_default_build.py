@@ -22,7 +22,7 @@ CONFIG = yaml.safe_load((ROOT / "config.yaml").read_text("utf-8"))
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("default"), None, (*WORKFLOW, "config.yaml"))
-    project.build(targets=[])
+    project.build("--cores", "all", targets=[])
     project.first_output = project.output
     return project
 

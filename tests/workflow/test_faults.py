@@ -148,7 +148,8 @@ def test_a_failed_plot_leaves_the_last_good_figure(built, clean):
     assert "no place on the logarithmic y axis" in built.run(*TARGETS, succeeds=False)
 
 
-def test_a_costly_batch_survives_the_loss_of_its_output(tmp_path):
+def test_a_costly_batch_survives_the_loss_of_its_output(tmp_path, monkeypatch):
+    monkeypatch.setattr("online_perceptron.tasks.packing.COSTLY_SECONDS", 1e-9)
     job = planned({"figures": {"a": {"b": {"alpha": 1, "experiment": {"rule": "hebb"}}}}}).plan("a/b").jobs[0]
     costly, heard = replace(job, words="costly"), []
     for afresh in (False, False, True):

@@ -49,8 +49,8 @@ def _new_worker() -> ProcessPoolExecutor:
     search_path = sys.path
     sys.path = [STANDARD_LIBRARY, *search_path]
     try:
-        worker = ProcessPoolExecutor(1, env=ENVIRONMENT)
-        worker.submit(_follow_parent, os.getpid())
+        worker = ProcessPoolExecutor(1, env=ENVIRONMENT, initializer=_follow_parent, initargs=(os.getpid(),))
+        worker.submit(int)  # The first task starts the process.
         return worker
     finally:
         sys.path = search_path
