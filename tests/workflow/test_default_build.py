@@ -155,7 +155,7 @@ def test_an_overlay_leaves_the_claims_alone_and_its_text_stays_text(project, tmp
     overlay = ["--configfile", "mine.yaml"]
     assert "out of date" in copy.run("--report", "report.html", *overlay, succeeds=False)
     jobs = copy.build(*overlay, targets=[])
-    assert jobs.keys() == {"integrate", "simulate", "aggregate", "plot", "gallery", "article", "all"}
+    assert jobs.keys() == {"simulate", "aggregate", "plot", "gallery", "article", "all"}
     assert copy.table("drifting/fig07").series.iloc[-1] == f"'{label}"
     gallery = copy.figures()["README.md"].decode()
     assert r"\=&lt;b&gt;\|\*x\*\|\`y\`\_ {{7\*7}} \$(touch hacked)" in gallery

@@ -127,7 +127,7 @@ def test_incremental_builds_equal_clean_ones(tmp_path, half):
 def test_a_published_slope_is_the_known_exponent():
     bound = op.Experiment(rule="expected_stability", queries=True)
     axes = op.plot(bound, show="theory", x="drift", sweep={"drift": [1e-8, 1e-7]}, slope=[1e-9, 1e-6])
-    assert axes.figure.legends[0].get_texts()[0].get_text() == "expected_stability (slope 0.50)"
+    assert axes.get_legend().get_texts()[0].get_text() == "expected_stability (slope 0.50)"
 
 
 def test_simulation_minus_theory_is_that_difference(clean):
