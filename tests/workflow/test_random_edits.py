@@ -139,5 +139,5 @@ def test_simulation_minus_theory_is_that_difference(clean):
 
 def test_the_optimal_rate_is_taken_at_the_middle_of_a_step():
     experiment = op.Experiment(rule={"name": "perceptron", "rate": "optimal"}, start={"overlap": 0.05, "length": 1})
-    rates = ensemble_of(experiment, np.array([1.0]), 10).engine.rates(np.arange(3))
+    rates = ensemble_of(experiment, np.array([1.0]), 10).course.rates(np.arange(3))
     np.testing.assert_allclose(rates, op.integrate(experiment, [0.05, 0.15, 0.25], extra="rate").rate, rtol=1e-3)

@@ -91,10 +91,10 @@ def test_more_runs_add_only_the_new_batches(built):
 
 
 def test_a_longer_sweep_computes_the_new_value_alone(built):
-    poison(built, "theory", "rate", 7)
+    poison(built, "theory", "ability", 7)
     built.edit("config.yaml", "[0.1, 0.2]", "[0.1, 0.15, 0.2]")
     assert built.build(targets=["figures/mine/sweep.pdf"]) == {"integrate": 1, "simulate": 1, "aggregate": 1, "plot": 1}
-    assert poisoned(max(built.folder.glob("results/theory/*.npz"), key=os.path.getmtime), "rate", 7) == (2, 3)
+    assert poisoned(max(built.folder.glob("results/theory/*.npz"), key=os.path.getmtime), "ability", 7) == (2, 3)
 
 
 def test_what_changes_nothing_runs_nothing(built, tmp_path):
@@ -143,10 +143,10 @@ def test_forcing_recomputes_and_remakes_what_follows(built, clean, forced):
 
 
 def test_forcing_a_plot_still_takes_over_earlier_results(built):
-    poison(built, "theory", "rate", 7)
+    poison(built, "theory", "ability", 7)
     built.edit("config.yaml", "[0.1, 0.2]", "[0.1, 0.15, 0.2]")
     built.build("--forcerun", "plot", targets=["figures/mine/sweep.pdf"])
-    assert poisoned(max(built.folder.glob("results/theory/*.npz"), key=os.path.getmtime), "rate", 7)[0] == 2
+    assert poisoned(max(built.folder.glob("results/theory/*.npz"), key=os.path.getmtime), "ability", 7)[0] == 2
 
 
 def test_edits_to_a_rule_file_and_to_what_it_imports(built):
