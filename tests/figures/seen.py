@@ -93,6 +93,7 @@ def _ink_for(rows, is_flow):
     """What the rows of one trace call for. The first is what the legend or the margin names."""
     shape, points = rows["shape"].iloc[0], rows[["x", "y"]].to_numpy()
     what = {"line": "line", "run": "line", "markers": "markers", "point": "markers", "band": "line and markers"}
+    what["asymptote"] = "line"
     yield Ink("level", rows.y.unique()) if shape == "guide" else Ink(what[shape], points)
     if shape == "band":
         yield Ink("shade", np.column_stack([rows.x, rows.y - rows["sem"].fillna(0), rows.y + rows["sem"].fillna(0)]))

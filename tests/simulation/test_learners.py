@@ -24,7 +24,7 @@ START = {"overlap": 0.3, "length": 2, "alpha": 1}
 
 
 @op.learner
-def hebbian(weights, example, label, size):
+def summing(weights, example, label, size):
     for i in range(size):
         weights[i] += label * example[i] / size
 
@@ -55,7 +55,7 @@ def idle(weights):
 )
 def test_hebb_s_rule_as_a_learner_makes_the_same_runs(keys, inputs, plainly):
     experiment = op.Experiment(rule="hebb", inputs=inputs, **keys)
-    runs = [plainly(op.simulate_runs, experiment.replace(rule=rule), [1, 2, 3], 21, 7) for rule in ("hebb", hebbian)]
+    runs = [plainly(op.simulate_runs, experiment.replace(rule=rule), [1, 2, 3], 21, 7) for rule in ("hebb", summing)]
     pd.testing.assert_frame_equal(*runs, rtol=1e-10)
 
 
@@ -235,7 +235,7 @@ def test_whole_numbers_that_overflow_only_at_the_real_size_are_found():
         for i in range(size):
             weights[i] += label * example[i] * (float(size) ** 6 / size**7)
 
-    found = [op.simulate(op.Experiment(rule=rule), 1, 100, 2).length[0] for rule in (seventh, hebbian)]
+    found = [op.simulate(op.Experiment(rule=rule), 1, 100, 2).length[0] for rule in (seventh, summing)]
     assert found[0] == pytest.approx(found[1])
     with pytest.raises(op.RuleError, match="the learner seventh leaves other numbers in `weights`"):
         op.simulate(op.Experiment(rule=seventh), 1, 1000, 2)
@@ -265,7 +265,7 @@ def test_the_cost_grows_with_the_work():
         small, large = (costs.seconds_per_run(op.Experiment(rule=rule), size, 1) / size for size in (4000, 8000))
         return round(math.log2(large / small))
 
-    assert [*map(power, (hebbian, momentum, nested, "bayesian", solving))] == [1, 1, 2, 2, 3]
+    assert [*map(power, (summing, momentum, nested, "bayesian", solving))] == [1, 1, 2, 2, 3]
 
 
 @pytest.mark.parametrize(("shape", "size"), [((16, -1), 1024), ((10, -1), 1000), ((28, 28), 784), ((2, 509), 1018)])
@@ -280,7 +280,7 @@ def test_a_learner_may_work_only_at_some_sizes(shape, size):
     assert folded.bytes_of_arrays(experiment, size) == pytest.approx(8 * size)
     assert operations(folded, experiment.rule, size)[IN_ARRAYS] == pytest.approx(2 * size)
     if size == 1024:
-        found = [op.simulate(experiment.replace(rule=rule), 1, size, 2).error[0] for rule in (folded, hebbian)]
+        found = [op.simulate(experiment.replace(rule=rule), 1, size, 2).error[0] for rule in (folded, summing)]
         assert found[0] == pytest.approx(found[1])
 
 
