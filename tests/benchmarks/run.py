@@ -406,7 +406,7 @@ def workflow():
     figure, change = "figures/drifting/fig01.pdf", "figures={drifting: {fig01: {experiment: {drift: 0.%d@}}}}"
     case("one parameter changed, and its figure", "all", *snakemake, figure, "--config", change % 4)
     case("one parameter changed, and the article too", "all", *snakemake, "--config", change % 3)
-    case("the claims alone, kernels compiled", "all", *snakemake, "figures/claims.csv", without="results/claims")
+    case("the claims alone, kernels compiled", "all", *snakemake, "figures/claims.csv", without="results")
     for inputs in INPUTS:
         code = f"from online_perceptron import *; simulate(Experiment(**{WORKLOAD}, inputs={inputs!r}), 5)"
         case(f"first `simulate`, {inputs}, cold cache", inputs, sys.executable, "-c", code, without="numba", rounds=3)
