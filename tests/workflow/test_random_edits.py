@@ -82,8 +82,7 @@ def build(project):
     return project.build(targets=["mine", "figures/claims.csv"]).keys()
 
 
-@pytest.mark.parametrize("half", [0, 1])
-def test_incremental_builds_equal_clean_ones(tmp_path, half):
+def test_incremental_builds_equal_clean_ones(tmp_path):
     project = Project(tmp_path / "project", CONFIG, (*WORKFLOW, "src"))
     project.environment["NUMBA_CACHE_DIR"] = str(tmp_path / "kernels")
     for paper in project.folder.glob(PACKAGE + "claims/papers/[a-z]*.py"):
@@ -100,7 +99,7 @@ def test_incremental_builds_equal_clean_ones(tmp_path, half):
     )
     build(project)
 
-    for file, old, new, stages in random.Random(1).sample(EDITS, len(EDITS))[half::2]:
+    for file, old, new, stages in random.Random(1).sample(EDITS, len(EDITS)):
         before = project.figures()
         if "dist-info" in file:  # as if SciPy were upgraded
             (project.folder / file).parent.mkdir()
