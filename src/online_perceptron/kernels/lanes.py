@@ -103,6 +103,6 @@ def new_lanes(**values: Any) -> Lanes:
     return block[0]
 
 
-def assign(lanes: Lanes, **values: Any) -> None:
+def assign(record: Any, /, **values: Any) -> None:
     for name, value in values.items():
-        lanes[name] = value
+        record[name] = value

@@ -3,14 +3,13 @@
 import functools
 import math
 from collections.abc import Callable, Collection
-from typing import Any
 
 import numba
 import numpy as np
 
 from online_perceptron.errors import RuleError
 from online_perceptron.kernels.compiler import block_kernel, entry_point
-from online_perceptron.kernels.lanes import kernel, new_lanes
+from online_perceptron.kernels.lanes import assign, kernel, new_lanes
 from online_perceptron.kernels.rule import CompiledRule
 from online_perceptron.model.declaration import argument_names
 from online_perceptron.model.experiment import Experiment, Phase, Start
@@ -60,11 +59,6 @@ def _angle_of(overlap: float) -> float:
     return math.atanh(overlap) if abs(overlap) < 1 else overlap * STEEPEST_START
 
 
-def fill(record: Any, **fields: float) -> None:
-    for name, value in fields.items():
-        record[name] = value
-
-
 @functools.cache
 def _average_kernel() -> int:
     """It is compiled apart from the equations, since numba would optimize it again at each level that inlines it."""
@@ -94,7 +88,7 @@ class Flow:
 
         self._lanes, grid, setting = new_lanes(), np.zeros(1, GRID), np.zeros(1, SETTING)
         self.grid, self.setting, self.address = grid[0], setting[0], setting.ctypes.data
-        fill(
+        assign(
             self.grid,
             lanes=self._lanes["address"],
             weigh_kernel=kernel((weigh,)),
@@ -107,7 +101,7 @@ class Flow:
             lowest_overlap=-1 if definition.least_overlap is None else LOWEST_OVERLAP,
         )
         has_edges = experiment.wedge < REACH and not experiment.queries and experiment.field_noise < NARROWEST / 10
-        fill(
+        assign(
             self.setting,
             grid=grid.ctypes.data,
             average_kernel=_average_kernel(),
@@ -124,12 +118,12 @@ class Flow:
     def enter(self, phase: Phase, before: Floats) -> Floats:
         """Take on a phase's numbers, and return the variables with which it begins."""
         self.phase, self.told = phase, self.experiment.told(phase, math.inf)
-        fill(self._lanes, **self.rule.shared(phase))
+        assign(self._lanes, **self.rule.shared(phase))
         self.given = Given(
             *(getattr(phase if name in Phase._fields else self.experiment, name) for name in Given._fields)
         )
         self.given_speeds = [abs(speed) for speed in self.given if speed]  # of the options that are on
-        fill(self.setting, **self.given._asdict(), clock_origin=phase.begin)
+        assign(self.setting, **self.given._asdict(), clock_origin=phase.begin)
 
         variables = before.copy()
         variables[ANGLE] = angle = min(max(before[ANGLE], -STEEPEST_START), STEEPEST_START)
@@ -180,9 +174,9 @@ class Flow:
         kinks, splits = self._kinks, int(self.grid["splits"])
         if len(more_edges):
             self._use(np.sort(np.concatenate([kinks, more_edges])))
-        fill(self.grid, splits=splits + 1)
+        assign(self.grid, splits=splits + 1)
         self._compiled(variables, time, self.address, np.empty(len(variables)))
-        fill(self.grid, splits=splits)
+        assign(self.grid, splits=splits)
         if len(more_edges):
             self._use(kinks)
         return self._last_means()
@@ -253,6 +247,6 @@ class Flow:
     def _use(self, kinks: Floats) -> None:
         if len(self._edges) < MOST_OWN_EDGES + len(kinks):
             self._edges = np.empty(MOST_OWN_EDGES + len(kinks))
-            fill(self.grid, edges=self._edges.ctypes.data)
+            assign(self.grid, edges=self._edges.ctypes.data)
         self._kinks = kinks
-        fill(self.grid, kinks=kinks.ctypes.data, kink_count=len(kinks))
+        assign(self.grid, kinks=kinks.ctypes.data, kink_count=len(kinks))

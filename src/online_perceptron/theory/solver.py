@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.integrate import Radau, odeint
 
+from online_perceptron.kernels.lanes import assign
 from online_perceptron.model.teacher import Floats
 from online_perceptron.theory.coordinates import ANGLE, FIRST_MEMORY, clock_at, time_at
-from online_perceptron.theory.flow import SMALLEST_ANGLE, Flow, fill
+from online_perceptron.theory.flow import SMALLEST_ANGLE, Flow
 
 # The tolerance of a curve.
 TOLERANCE = 1e-12
@@ -38,12 +39,12 @@ Solver = Callable[[Flow, float, Floats, Floats, float], Leg]
 @contextlib.contextmanager
 def _clock(flow: Flow, begin: float, unit: float) -> Iterator[None]:
     """Within this block the flow runs on the clock ln(1 + (time - begin)/unit)."""
-    fill(flow.setting, clock_origin=flow.phase.begin + begin, unit=unit)
+    assign(flow.setting, clock_origin=flow.phase.begin + begin, unit=unit)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
-        fill(flow.setting, clock_origin=flow.phase.begin, unit=0)
+        assign(flow.setting, clock_origin=flow.phase.begin, unit=0)
 
 
 def time_scale(flow: Flow, time: float, variables: Floats) -> float:
