@@ -162,7 +162,7 @@ class Series:
         """The keys of its experiment at a place on the axes."""
         tree = self.experiment
         for key, value in {**self.chosen, **place}.items():
-            if key in GENERAL_PARAMETERS or key in rule_parameters(tree):
+            if has_parameter(tree, key):
                 tree = merged(tree, as_swept(key, value, self.sweeps[key].path))
         return tree
 
@@ -215,6 +215,10 @@ def as_swept(key: str, value: Any, path: KeyPath) -> Tree:
     outer, *inner = place_of(key)
     value = {"name": value} if key == "rule" and not isinstance(value, Mapping) else value
     return {outer: marked({inner[0]: value} if inner else value)}
+
+
+def has_parameter(experiment: Tree, key: str) -> bool:
+    return key in GENERAL_PARAMETERS or key in rule_parameters(experiment)
 
 
 def rule_parameters(experiment: Tree) -> list[str]:

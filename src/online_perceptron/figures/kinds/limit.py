@@ -6,12 +6,11 @@ from online_perceptron.errors import InputError
 from online_perceptron.figures.draw.picture import Trace
 from online_perceptron.figures.kinds.kind import Shown, WithLine
 from online_perceptron.figures.kinds.learning import WithTheory, for_theory
-from online_perceptron.figures.series import Case, Series, rule_parameters
+from online_perceptron.figures.series import Case, Series, has_parameter
 from online_perceptron.figures.shapes.guide import Guide
 from online_perceptron.figures.shapes.point import Point
 from online_perceptron.figures.symbols import Symbols
 from online_perceptron.figures.table import Rows
-from online_perceptron.model.experiment import GENERAL_PARAMETERS
 
 
 class TheLimit(WithTheory, WithLine):
@@ -30,7 +29,7 @@ class TheLimit(WithTheory, WithLine):
         if "z" in series.axes:
             raise InputError("a limit has no place in a heat map.", *series.path, "show")
         for key in series.along:
-            if self.depends_on(key) and (key in GENERAL_PARAMETERS or key in rule_parameters(series.experiment)):
+            if self.depends_on(key) and has_parameter(series.experiment, key):
                 raise series.refuse("show", f"this limit varies with {key}, which is on the x axis. Write `theory`.")
         case = self.first_case(series)
         self.refuse_unknown_quantities(series, case)
